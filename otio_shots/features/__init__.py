@@ -1,0 +1,1 @@
+"""From thumbnails to numbers, held only within a window of time."""

@@ -1,0 +1,1 @@
+"""From a source to numbered thumbnails. The only stage that decodes."""

@@ -1,0 +1,108 @@
+"""The options of an analysis, declared once for the command, Python and the adapter."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from otio_shots.errors import OptionError
+from otio_shots.times import Time
+
+
+class Crop(NamedTuple):
+    """A rectangle of the upright picture, in pixels."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+def _crop(value: Any) -> Crop:
+    parts = re.split(r"[,\s]+", value.strip()) if isinstance(value, str) else list(value)
+    if len(parts) != 4 or not all(str(part).isdecimal() for part in parts):
+        raise ValueError("give four whole numbers: x,y,width,height")
+    crop = Crop(*map(int, parts))
+    if min(crop.width, crop.height) < 16:
+        raise ValueError("the width and height must be at least 16 pixels")
+    return crop
+
+
+def _one_of(*choices: str) -> Callable[[Any], str]:
+    def parse(value: Any) -> str:
+        if (choice := str(value).lower()) not in choices:
+            raise ValueError(f"choose from {', '.join(choices)}")
+        return choice
+
+    return parse
+
+
+def _number(low: float, high: float) -> Callable[[Any], float]:
+    def parse(value: Any) -> float:
+        if not low <= float(value) <= high:
+            raise ValueError(f"give a number from {low:g} to {high:g}")
+        return float(value)
+
+    return parse
+
+
+def _described(parse: Callable[[Any], object], metavar: str, description: str) -> dict[str, object]:
+    return {"parse": parse, "metavar": metavar, "help": description}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Checked options. Build them with `Options.parse`, which also takes each value as text."""
+
+    method: str = field(
+        default="model",
+        metadata=_described(
+            _one_of("model", "ensemble"), "model|ensemble", "How to find shots; ensemble has no trained part."
+        ),
+    )
+    sensitivity: float = field(
+        default=0.5, metadata=_described(_number(0, 1), "0..1", "Higher finds more boundaries.")
+    )
+    min_shot: Time | None = field(
+        default=None,
+        metadata=_described(Time.parse, "TIME", "Merge shots shorter than this, as 0.5s or 12f."),
+    )
+    crop: Crop | None = field(
+        default=None,
+        metadata=_described(
+            _crop, "X,Y,W,H", "Look only at these pixels. Black bars are left out without it."
+        ),
+    )
+    start: Time | None = field(
+        default=None, metadata=_described(Time.parse, "TIME", "Begin here, as 90, 1:30, 2160f or a timecode.")
+    )
+    end: Time | None = field(default=None, metadata=_described(Time.parse, "TIME", "Stop before this time."))
+    model: Path | None = field(
+        default=None, metadata=_described(Path, "FILE", "Weights to use in place of the shipped ones.")
+    )
+    sequence_method: str = field(
+        default="o1",
+        metadata=_described(_one_of("o1", "o2", "o3"), "o1|o2|o3", "How to group shots into sequences."),
+    )
+    sequence_threshold: float | None = field(
+        default=None,
+        metadata=_described(
+            _number(0, float("inf")), "X", "Start a sequence where the breaking distance is above X."
+        ),
+    )
+
+    @classmethod
+    def parse(cls, **values: object) -> "Options":
+        """Check and convert the values. None leaves an option at its default."""
+        parsers = {option.name: option.metadata["parse"] for option in fields(cls)}
+        parsed = {}
+        for name, value in values.items():
+            if name not in parsers:
+                raise OptionError(f"unknown option {name!r}; the options are {', '.join(parsers)}")
+            if value is not None:
+                try:
+                    parsed[name] = parsers[name](value)
+                except (TypeError, ValueError) as error:
+                    raise OptionError(f"{name} cannot be {value!r}: {error}") from None
+        return cls(**parsed)

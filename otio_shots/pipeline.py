@@ -1,0 +1,103 @@
+"""The one pipeline that the command, the adapter, the stream filter and the watcher all drive."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeAlias
+
+from otio_shots.errors import InputError
+from otio_shots.media.container import open_file
+from otio_shots.media.reader import VideoReader
+from otio_shots.options import Options
+from otio_shots.sequences.grouping import group
+from otio_shots.sequences.keyframes import KeyframeSampler
+from otio_shots.sequences.sequencer import PRESETS, Sequencer
+from otio_shots.shots.finder import FILE_BLOCK, BoundaryFinder
+from otio_shots.values import Boundary, Damage, Detection, Media, Sequence, Shot, Thumbnail
+
+Finding: TypeAlias = Boundary | Shot | Sequence
+Progress: TypeAlias = Callable[[int, int], None]
+
+
+class Analysis:
+    """Thumbnails in; shots out as they close, and a `Detection` at the end."""
+
+    def __init__(self, rate: Fraction, options: Options, *, start: int = 0, block: int = FILE_BLOCK):
+        settings = PRESETS[options.sequence_method]
+        self._threshold = (
+            settings.threshold if options.sequence_threshold is None else options.sequence_threshold
+        )
+        self._finder = BoundaryFinder(rate, options, start=start, block=block)
+        self._keyframes = KeyframeSampler()
+        self._sequencer = Sequencer(rate, settings)
+        self._start = start
+        self._opening: Boundary | None = None
+
+    def push(self, thumbnail: Thumbnail) -> list[Finding]:
+        """Return each boundary that is now certain, followed by the shot that it closes."""
+        self._keyframes.push(thumbnail)
+        events = self._close_shots(self._finder.push(thumbnail))
+        self._keyframes.settle(self._finder.settled)
+        return events
+
+    def finish(self, end: int) -> list[Finding]:
+        """Return the remaining boundaries and shots; the last shot ends at `end`."""
+        return [*self._close_shots(self._finder.finish(end)), self._close_shot(end)]
+
+    def detection(self, media: Media, damage: Iterable[Damage] = ()) -> Detection:
+        """Return the shots closed so far, grouped into sequences."""
+        shots = tuple(self._sequencer.shots())
+        return Detection(media, shots, group(shots, self._threshold), self._threshold, tuple(damage))
+
+    def _close_shots(self, boundaries: list[Boundary]) -> list[Finding]:
+        events: list[Finding] = []
+        for boundary in boundaries:
+            events += [boundary, self._close_shot(boundary.frame)]
+            self._start, self._opening = boundary.frame, boundary
+        return events
+
+    def _close_shot(self, end: int) -> Shot:
+        shot = Shot(self._start, end, self._opening, self._finder.is_black(self._start, end))
+        self._sequencer.add(shot, self._keyframes.close(shot))
+        return shot
+
+
+def analyse_file(path: Path, options: Options, progress: Progress | None = None) -> Detection:
+    """`detect`, with options that are already checked."""
+    with open_file(path) as container:
+        reader = VideoReader(container, str(path), options)
+        analysis = Analysis(reader.media.rate, options, start=reader.start)
+        thumbnail = None
+        for thumbnail in reader.thumbnails():
+            analysis.push(thumbnail)
+            if progress:
+                done = thumbnail.frame + 1 - reader.start
+                progress(done, max(reader.end - reader.start, done))
+    if thumbnail is None:
+        raise InputError(f"{path}: no frame of its video can be decoded")
+    analysis.finish(reader.end)
+    return analysis.detection(replace(reader.media, path=os.path.abspath(path)), reader.damage)  # noqa: PTH100
+
+
+def detect(path: str | os.PathLike[str], *, progress: Progress | None = None, **options: object) -> Detection:
+    """Find the shots and sequences of a video file.
+
+    Parameters
+    ----------
+    path
+        The video.
+    progress
+        Called with the frames done and the frames expected.
+    **options
+        The command's options with underscores, such as ``min_shot="0.5s"`` or ``sensitivity=0.7``.
+
+    Raises
+    ------
+    InputError
+        If the file holds no video that can be read. Partial damage is listed in `Detection.damage`.
+    OptionError
+        If an option is unknown or its value is not allowed.
+    """
+    return analyse_file(Path(path), Options.parse(**options), progress)

@@ -1,0 +1,37 @@
+"""A few thumbnails spread over each shot, chosen before its end is known."""
+
+from collections import deque
+
+from otio_shots.values import Shot, Thumbnail
+
+_MOST = 8
+
+
+class KeyframeSampler:
+    """Holds the unsettled thumbnails, and an evenly thinned few of the open shot's settled ones."""
+
+    def __init__(self) -> None:
+        self._unsettled: deque[Thumbnail] = deque()
+        self._kept: list[Thumbnail] = []
+        self._spacing = 1
+        self._latest: Thumbnail | None = None
+
+    def push(self, thumbnail: Thumbnail) -> None:
+        self._unsettled.append(thumbnail)
+
+    def settle(self, frame: int) -> None:
+        """Note that the open shot reaches at least to this frame."""
+        while self._unsettled and self._unsettled[0].frame < frame:
+            self._latest = self._unsettled.popleft()
+            if not self._kept or self._latest.frame >= self._kept[-1].frame + self._spacing:
+                self._kept.append(self._latest)
+            if len(self._kept) > _MOST:
+                self._kept, self._spacing = self._kept[::2], 2 * self._spacing
+
+    def close(self, shot: Shot) -> list[Thumbnail]:
+        """Return the keyframes of the shot, clear of the transition that opens it where possible."""
+        self.settle(shot.end)
+        kept, self._kept, self._spacing = self._kept, [], 1
+        mixed_until = shot.boundary.last if shot.boundary else shot.start
+        clear = [keyframe for keyframe in kept if keyframe.frame > mixed_until]
+        return clear or kept or ([self._latest] if self._latest else [])

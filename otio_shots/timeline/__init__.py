@@ -1,0 +1,1 @@
+"""Between a `Detection` and an OpenTimelineIO timeline."""
