@@ -1,27 +1,35 @@
 """Writing files: whole or not at all, and never over someone else's work.
 
 Each file that we write carries a seal, a hash of its own contents. It tells our unedited output from any
-other file, on any machine, with no record kept beside it.
+other file, on any machine, with no record kept beside it. An export of a timeline that a person has
+edited is sealed with another hash: a later export may replace it, but a new analysis may not.
 """
 
 import hashlib
 import os
 import re
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 from otio_shots.errors import OutputError
 
 # A writer puts this text anywhere in its file, and `write_file` fills in the hash.
 BLANK_SEAL = "otio-shots-seal-0000000000000000"
+TEMPORARY_NAMES = ".otio-shots-*.tmp"
 _SEAL = re.compile(rb"otio-shots-seal-[0-9a-f]{16}")
 
 
-def _sealed(data: bytes) -> bytes:
-    blank = _SEAL.sub(BLANK_SEAL.encode(), data)
-    return _SEAL.sub(b"otio-shots-seal-" + hashlib.sha256(blank).hexdigest()[:16].encode(), blank)
+def _seal_for(blank: bytes, edited: bool) -> bytes:
+    digest = hashlib.sha256(b"edited" if edited else b"")
+    digest.update(blank)
+    return b"otio-shots-seal-" + digest.hexdigest()[:16].encode()
+
+
+def sealed(data: bytes, *, edited: bool = False) -> bytes:
+    return data.replace(BLANK_SEAL.encode(), _seal_for(data, edited))
 
 
 @contextmanager
@@ -34,20 +42,29 @@ def _naming(path: Path) -> Iterator[None]:
         raise OutputError(f"{path}: cannot be written: {(error.strerror or str(error)).lower()}") from error
 
 
-def is_our_unedited_output(path: Path) -> bool:
-    data = path.read_bytes()
-    return bool(_SEAL.search(data)) and _sealed(data) == data
+def is_our_unedited_output(path: Path, *, edited: bool = False) -> bool:
+    """Tell whether a file is as we wrote it. With `edited`, it may come from an edited timeline."""
+    with _naming(path):
+        data = path.read_bytes()
+    # A file's name may look like a seal too.
+    for seal in islice(dict.fromkeys(_SEAL.findall(data)), 4):
+        blank = data.replace(seal, BLANK_SEAL.encode())
+        if any(seal == _seal_for(blank, kind) for kind in {False, edited}):
+            return True
+    return False
 
 
-def check_writable(path: Path, *, replace_any: bool, source: Path | None = None) -> None:
+def check_writable(
+    path: Path, *, replace_any: bool, source: Path | None = None, edited: bool = False
+) -> None:
     """Raise unless `path` may be written. Without `replace_any`, only our unedited output is replaced."""
     with _naming(path):
         if path.is_dir():
             raise OutputError(f"{path}: cannot be written: it is a folder")
         if path.exists():
-            if source and source.exists() and path.samefile(source):
+            if source and os.path.exists(source) and path.samefile(source):  # noqa: PTH110
                 raise OutputError(f"{path}: is the source, which is never replaced")
-            if not replace_any and not is_our_unedited_output(path):
+            if not replace_any and not is_our_unedited_output(path, edited=edited):
                 raise OutputError(f"{path}: was edited or is not ours; --force replaces it")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if not folder.is_dir() or not os.access(folder, os.W_OK):
@@ -58,7 +75,7 @@ def check_writable(path: Path, *, replace_any: bool, source: Path | None = None)
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, which takes the place of `path` if the block completes."""
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".otio-shots-{secrets.token_hex(6)}.tmp")
+    temporary = target.with_name(TEMPORARY_NAMES.replace("*", secrets.token_hex(6)))
     with _naming(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -71,7 +88,16 @@ def replacing(path: Path) -> Iterator[Path]:
                 temporary.unlink()
 
 
+def write_files(files: Mapping[Path, bytes], *, edited: bool = False, remove: Iterable[Path] = ()) -> None:
+    """Seal the files, and put them in place only once all are on the disk."""
+    with ExitStack() as stack:
+        for path, data in files.items():
+            stack.enter_context(replacing(path)).write_bytes(sealed(data, edited=edited))
+    for path in remove:
+        with _naming(path):
+            path.unlink(missing_ok=True)
+
+
 def write_file(path: Path, data: bytes) -> None:
     """Seal the data and put it at `path` in one step."""
-    with replacing(path) as temporary:
-        temporary.write_bytes(_sealed(data))
+    write_files({path: data})

@@ -45,3 +45,8 @@ def format_timecode(frame: int, rate: Fraction, drop_frame: bool = False) -> str
     minutes, seconds = divmod(seconds, 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours % 24:02d}:{minutes:02d}:{seconds:02d}{';' if dropped else ':'}{frames:02d}"
+
+
+def frames_in_a_day(rate: Fraction, drop_frame: bool = False) -> int:
+    """Return the frame count at which timecode starts again."""
+    return 24 * 6 * (600 * nominal_rate(rate) - 9 * _dropped_each_minute(rate, drop_frame))

@@ -1,1 +1,1 @@
-"""Between a `Detection` and an OpenTimelineIO timeline."""
+"""Between a `Detection`, a cut list and an OpenTimelineIO timeline."""

@@ -1,93 +1,129 @@
-"""From a `Detection` to a timeline."""
+"""From a detection or a cut list to a timeline."""
 
-import math
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
 
 import opentimelineio as otio
 
-from otio_shots.values import Detection, Media, Shot
-
-KEY = "otio_shots"
-FORMAT_VERSION = 1
-
-
-def _as_text(name: str) -> str:
-    """Replace the bytes of a file name that are not Unicode, which OTIO cannot hold."""
-    return name.encode(errors="replace").decode()
+from otio_shots.timeline import vendors
+from otio_shots.timeline.appearance import MARKER_COLOURS, setup_colours
+from otio_shots.timeline.cutlist import Clip, CutList, from_detection, ranges_holding
+from otio_shots.timeline.locations import as_text
+from otio_shots.timeline.references import holdable, reference_to, time_range
+from otio_shots.timeline.stored import FORMAT_VERSION, KEY, finite_or_none, plain
+from otio_shots.values import Detection
 
 
-def _range(start: int, end: int, media: Media) -> otio.opentime.TimeRange:
-    rate = float(media.rate)
-    return otio.opentime.TimeRange(
-        otio.opentime.RationalTime(start, rate), otio.opentime.RationalTime(end - start, rate)
+def _marker(name: str, span: otio.opentime.TimeRange, role: str, **ours: object) -> otio.schema.Marker:
+    name = as_text(name)
+    metadata = {KEY: {"role": role, **ours}} | vendors.for_marker(name)
+    # Kdenlive shows the comment, and not the name.
+    return otio.schema.Marker(name, span, MARKER_COLOURS[role], metadata, comment=name)
+
+
+def _source_range(clip: Clip, start: int, end: int) -> otio.opentime.TimeRange:
+    return time_range(clip.media.start_timecode + start, clip.media.start_timecode + end, clip.media.rate)
+
+
+def _clip(clip: Clip, metadata: vendors.Metadata) -> otio.schema.Clip:
+    span = _source_range(clip, clip.shot.start, clip.shot.end)
+    return otio.schema.Clip(as_text(clip.name), reference_to(clip.media), span, metadata)
+
+
+def _video_clip(link: int, clip: Clip, colour: str | None) -> otio.schema.Clip:
+    shot = clip.shot
+    ours = {
+        "boundary": plain(shot.boundary),
+        "black": shot.black,
+        "setup": shot.setup,
+        "breaking_distance": finite_or_none(shot.breaking_distance),
+    }
+    if clip.joined_by_hand:
+        ours["joined_by_hand"] = True
+    item = _clip(clip, {KEY: ours} | (vendors.for_video_clip(link) if clip.media.audio else {}))
+    if colour:
+        item.color = getattr(otio.core.Color, colour)
+    for marker in clip.markers:
+        item.markers.append(_marker(marker.name, _source_range(clip, marker.start, marker.end), marker.role))
+    return item
+
+
+def _with_gaps(placed: Iterable[tuple[Clip, otio.schema.Clip]], rate: Fraction) -> list[otio.core.Item]:
+    items, position = [], 0
+    for clip, item in placed:
+        if clip.start > position:
+            items.append(otio.schema.Gap(source_range=time_range(0, clip.start - position, rate)))
+        items.append(item)
+        position = clip.end
+    return items
+
+
+def _audio_track(cuts: CutList, index: int) -> otio.schema.Track:
+    placed = [
+        (clip, _clip(clip, vendors.for_audio_clip(link, clip.media.audio, index)))
+        for link, clip in enumerate(cuts.clips, 1)
+        if index < len(clip.media.audio)
+    ]
+    return otio.schema.Track(
+        f"Audio {index + 1}",
+        _with_gaps(placed, cuts.rate),
+        kind=otio.schema.TrackKind.Audio,
+        metadata=vendors.for_audio_track(placed[0][0].media.audio[index]),
     )
 
 
-def _source_range(start: int, end: int, media: Media) -> otio.opentime.TimeRange:
-    return _range(media.start_timecode + start, media.start_timecode + end, media)
+def opening_frames(cuts: CutList) -> list[int | None]:
+    """Return for each sequence the frame of the media at which the clip under its start begins."""
+    spans = [(clip.start, clip.end) for clip in cuts.clips]
+    indices = ranges_holding((sequence.start for sequence in cuts.sequences), spans)
+    return [None if index is None else cuts.clips[index].shot.start for index in indices]
 
 
-def _marker(name: str, span: otio.opentime.TimeRange, colour: str, role: str) -> otio.schema.Marker:
-    return otio.schema.Marker(name, span, colour, {KEY: {"role": role}}, comment=name)
+def mark_sequences(timeline: otio.schema.Timeline, cuts: CutList) -> None:
+    """Replace the timeline's sequences and threshold with those of its cut list."""
+    timeline.tracks.markers[:] = [
+        _marker(
+            sequence.name,
+            time_range(sequence.start, sequence.end, cuts.rate),
+            "sequence",
+            boundary_by_hand=sequence.boundary_by_hand,
+            name_by_hand=sequence.name_by_hand,
+        )
+        for sequence in cuts.sequences
+    ]
+    ours = timeline.metadata.setdefault(KEY, {"version": FORMAT_VERSION})
+    ours["sequence_threshold"] = cuts.sequence_threshold
+    # These show later which markers someone has moved, added or removed in an editor.
+    ours["sequence_starts"] = [frame for frame in opening_frames(cuts) if frame is not None]
 
 
-def _clip(number: int, shot: Shot, media: Media) -> otio.schema.Clip:
-    path = Path(media.path)
-    url = media.path if _as_text(media.path) == media.path else path.as_uri()
-    reference = otio.schema.ExternalReference(url, _source_range(0, media.frames, media))
-    reference.name = _as_text(path.name)
-    return otio.schema.Clip(f"Shot {number:03d}", reference, _source_range(shot.start, shot.end, media))
-
-
-def _video_clip(number: int, shot: Shot, media: Media) -> otio.schema.Clip:
-    clip = _clip(number, shot, media)
-    boundary = shot.boundary
-    clip.metadata[KEY] = {
-        "boundary": boundary and asdict(boundary),
-        "black": shot.black,
-        "setup": shot.setup,
-        "breaking_distance": shot.breaking_distance if math.isfinite(shot.breaking_distance) else None,
+def build_timeline(cuts: CutList) -> otio.schema.Timeline:
+    """Return a video track, a linked audio track for each stream, and a marker for each sequence."""
+    ours = {
+        "version": FORMAT_VERSION,
+        "drop_frame": cuts.drop_frame,
+        "media": [
+            plain(replace(media, path=holdable(media.path), reel=media.reel and as_text(media.reel)))
+            for media in cuts.sources
+        ],
+        "damage": plain(cuts.damage),
     }
-    if boundary and boundary.kind != "cut":
-        span = _source_range(shot.start, min(max(boundary.last, shot.start) + 1, shot.end), media)
-        clip.markers.append(_marker(boundary.kind.capitalize(), span, "YELLOW", "transition"))
-    return clip
-
-
-def _media_metadata(media: Media) -> dict[str, Any]:
-    facts = asdict(media) | {"rate": str(media.rate), "pixel_aspect": str(media.pixel_aspect)}
-    del facts["path"]
-    return facts
+    timeline = otio.schema.Timeline(
+        as_text(cuts.name),
+        global_start_time=otio.opentime.RationalTime(cuts.start_timecode, float(cuts.rate)),
+        metadata={KEY: ours} | vendors.for_timeline(),
+    )
+    timeline.tracks.metadata.update(vendors.for_stack(cuts))
+    coloured = enumerate(zip(cuts.clips, setup_colours(cuts), strict=True), 1)
+    placed = ((clip, _video_clip(link, clip, colour)) for link, (clip, colour) in coloured)
+    timeline.tracks.append(otio.schema.Track("Video 1", _with_gaps(placed, cuts.rate)))
+    for index in range(max(len(media.audio) for media in cuts.sources)):
+        timeline.tracks.append(_audio_track(cuts, index))
+    mark_sequences(timeline, cuts)
+    return timeline
 
 
 def to_timeline(detection: Detection) -> otio.schema.Timeline:
     """Return a timeline with a clip for each shot, its sound, and a marker for each sequence."""
-    media, shots = detection.media, list(enumerate(detection.shots, 1))
-    timeline = otio.schema.Timeline(
-        _as_text(Path(media.path).name), global_start_time=_source_range(0, 0, media).start_time
-    )
-    timeline.metadata[KEY] = {
-        "version": FORMAT_VERSION,
-        "media": _media_metadata(media),
-        "sequence_threshold": detection.sequence_threshold,
-        "damage": [asdict(damage) for damage in detection.damage],
-    }
-    timeline.tracks.append(otio.schema.Track("Video 1", [_video_clip(*shot, media) for shot in shots]))
-    for number in range(1, len(media.audio) + 1):
-        clips = [_clip(*shot, media) for shot in shots]
-        timeline.tracks.append(otio.schema.Track(f"Audio {number}", clips, kind=otio.schema.TrackKind.Audio))
-    origin, end = detection.shots[0].start, detection.shots[-1].end
-    for sequence in detection.sequences:
-        span = _range(sequence.start - origin, sequence.end - origin, media)
-        timeline.tracks.markers.append(_marker(sequence.name, span, "BLUE", "sequence"))
-    for damage in detection.damage:
-        # Marked on the clip, because programs take each marker of the stack for a sequence.
-        first = min(damage.start, end - 1)
-        clip = next(
-            clip for clip, (_, shot) in zip(timeline.tracks[0], shots, strict=True) if first < shot.end
-        )
-        span = _source_range(first, min(damage.end, end), media)
-        clip.markers.append(_marker(f"Damaged: {damage.reason}", span, "RED", "damage"))
-    return timeline
+    return build_timeline(from_detection(detection))

@@ -1,0 +1,108 @@
+"""The one way out: a timeline to files, each in the format that its suffix names."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import count, takewhile
+from pathlib import Path
+
+import opentimelineio as otio
+
+from otio_shots.errors import OutputError
+from otio_shots.exports.formats import FORMATS, format_of, part_path
+from otio_shots.exports.options import ExportOptions
+from otio_shots.exports.relink import relink_timeline, relinked, retime_timeline, retimed
+from otio_shots.exports.text import Warn
+from otio_shots.exports.writers import otio_json
+from otio_shots.outputs import check_writable, is_our_unedited_output, write_files
+from otio_shots.timeline.build import build_timeline
+from otio_shots.timeline.cutlist import CutList, from_detection
+from otio_shots.timeline.read import read_cut_list
+from otio_shots.values import Detection
+
+_DEFAULTS = ExportOptions()
+
+
+@dataclass(frozen=True)
+class Written:
+    """The files, with each part of an EDL, and a line for each thing that a format could not hold."""
+
+    paths: tuple[Path, ...]
+    warnings: tuple[str, ...]
+
+
+def render(
+    cuts: CutList,
+    timeline: otio.schema.Timeline | None,
+    name: str,
+    path: Path,
+    options: ExportOptions,
+    warn: Warn,
+) -> list[bytes]:
+    """Return the parts of the file `path` in the format `name`. `timeline` is where `cuts` came from."""
+    timed = retimed(cuts, options.timecode)
+    if name == "otio":
+        copy = build_timeline(timed) if timeline is None else timeline.clone()
+        if timeline is not None and options.timecode:
+            retime_timeline(copy, cuts, timed)
+        if options != _DEFAULTS:
+            relink_timeline(copy, options, path)
+        return [otio_json.render(copy)]
+    for note in cuts.notes:
+        warn(note)
+    writer = import_module(f"otio_shots.exports.writers.{FORMATS[name]}")
+    rendered: bytes | list[bytes] = writer.render(relinked(timed, options, path), warn)
+    return rendered if isinstance(rendered, list) else [rendered]
+
+
+def write(
+    source: Detection | CutList | otio.schema.Timeline,
+    outputs: Path | Iterable[Path],
+    options: ExportOptions = _DEFAULTS,
+    *,
+    replace_any: bool = True,
+    force: bool = False,
+    edited: bool = False,
+) -> Written:
+    """Write all the outputs, or raise an `OtioShotsError` and write none.
+
+    Parameters
+    ----------
+    source
+        What to write. A detection or a cut list is quickest.
+    outputs
+        One path or several; the suffix picks the format.
+    replace_any
+        Whether the user named the outputs. If not, they replace only our own unedited output.
+    force
+        Replace any file, also under the names that we choose for further parts.
+    edited
+        Whether the source holds a person's work, which a later analysis must not replace unasked.
+    """
+    timeline = None
+    if isinstance(source, Detection):
+        cuts = from_detection(source)
+    elif isinstance(source, CutList):
+        cuts = source
+    else:
+        cuts, timeline = read_cut_list(source), source
+    files: dict[Path, bytes] = {}
+    stale: list[Path] = []
+    warnings: dict[str, None] = {}
+    for output in [outputs] if isinstance(outputs, Path) else outputs:
+        name, said = format_of(output), list[str]()
+        try:
+            parts = render(cuts, timeline, name, output, options, said.append)
+        except ValueError as error:
+            raise OutputError(f"{output}: cannot be written: {error}") from None
+        warnings |= dict.fromkeys(f"{output}: {warning}" for warning in said)
+        for number, part in enumerate(parts, 1):
+            path, asked = part_path(output, number), force or (replace_any and number == 1)
+            check_writable(path, replace_any=asked, source=Path(cuts.clips[0].media.path), edited=edited)
+            files[path] = part
+        if name.endswith("edl"):
+            stale += takewhile(Path.is_file, (part_path(output, number) for number in count(len(parts) + 1)))
+    # The last parts of an earlier, longer list would pass for the rest of this one.
+    stale = [path for path in stale if path not in files and is_our_unedited_output(path, edited=edited)]
+    write_files(files, edited=edited, remove=stale)
+    return Written(tuple(files), tuple(warnings))
