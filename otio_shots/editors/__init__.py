@@ -1,0 +1,1 @@
+"""Putting the plugins where Blender and DaVinci Resolve look for them."""
