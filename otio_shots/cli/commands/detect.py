@@ -1,66 +1,125 @@
 """`otio-shots detect`."""
 
+from __future__ import annotations
+
+import os
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from otio_shots.cli.common import Exit, analysis_options, counted, say
+from otio_shots.cli.export_options import export_options, format_option, output_option
+from otio_shots.cli.jobs import announce, complain, job_options, worst
+from otio_shots.cli.names import NamesFirst
+from otio_shots.cli.progress import DISPLAYS, Display
 from otio_shots.errors import OtioShotsError
+from otio_shots.exports.formats import default_outputs
+from otio_shots.exports.options import ExportOptions
 from otio_shots.options import Options
 
 if TYPE_CHECKING:
+    from otio_shots.batch.attempt import Result
+    from otio_shots.batch.workers import Workers
     from otio_shots.job import Job
 
 
-def _run(job: "Job", quiet: bool) -> Exit:
-    from tqdm import tqdm
+def _results(jobs: Sequence[Job], workers: Workers | None, display: Display) -> Iterator[tuple[Job, Result]]:
+    from otio_shots.batch.attempt import Frames, attempt
 
-    from otio_shots.job import run_job
-
-    try:
-        with tqdm(desc=job.video.name, unit=" frames", leave=False, disable=quiet or None) as bar:
-
-            def progress(done: int, total: int) -> None:
-                bar.total = total
-                bar.update(done - bar.n)
-
-            outcome = run_job(job, progress)
-    except OtioShotsError as error:
-        say(f"otio-shots: {error}")
-        return Exit.FAILED
-    for damage in outcome.damage:
-        say(f"otio-shots: {job.video}: damaged at frames {damage.start}-{damage.end - 1}: {damage.reason}")
-    if not quiet:
-        found = f"{counted(outcome.shots, 'shot')}, {counted(outcome.sequences, 'sequence')}"
-        say(f"{job.video}: {found} -> {', '.join(map(str, outcome.written))}")
-    return Exit.DAMAGED if outcome.damage else Exit.DONE
+    if workers is None:
+        yield from ((job, attempt(job, partial(display.advance, job.video))) for job in jobs)
+        return
+    for job in jobs:
+        workers.submit(job)
+    left = len(jobs)
+    while left:
+        # Windows delivers Ctrl-C only between waits.
+        for job, news in workers.news(wait_seconds=0.5):
+            if isinstance(news, Frames):
+                display.advance(job.video, news)
+            else:
+                left -= 1
+                yield job, news
 
 
-@click.command()
-@click.argument("videos", metavar="VIDEO...", nargs=-1, required=True, type=Path)
-@click.option("-o", "--output", "outputs", metavar="FILE", multiple=True, type=Path, help="Write this file.")
-@click.option("--output-dir", metavar="DIR", type=Path, help="Write here instead of beside each video.")
+def _totals(exits: Sequence[Exit], skipped: int) -> str:
+    counts = {kind.name.lower(): exits.count(kind) for kind in Exit} | {"skipped": skipped}
+    parts = ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+    return f"{counted(len(exits) + skipped, 'video')}: {parts}"
+
+
+@click.command(cls=NamesFirst)
+@click.argument("names", metavar="VIDEO...", nargs=-1, required=True, type=Path)
+@output_option
+@format_option
 @click.option("--force", is_flag=True, help="Replace outputs that were edited or are not ours.")
-@click.option("-q", "--quiet", is_flag=True, help="Print only errors.")
+@click.option("--skip-existing", is_flag=True, help="Write only the outputs that are missing.")
+@click.option(
+    "--progress",
+    type=click.Choice(list(DISPLAYS)),
+    help="json prints the frames done on standard output.  [default: bar on a terminal]",
+)
+@job_options
+@export_options
 @analysis_options
 def detect(
-    videos: tuple[Path, ...],
+    names: tuple[Path, ...],
     outputs: tuple[Path, ...],
-    output_dir: Path | None,
+    formats: tuple[str, ...],
     force: bool,
+    skip_existing: bool,
+    progress: str | None,
+    output_dir: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
     quiet: bool,
+    export: ExportOptions,
     options: Options,
 ) -> None:
-    """Find the shots and sequences of each VIDEO, and write VIDEO.otio."""
-    from otio_shots.job import Job
+    """Find the shots and sequences of each VIDEO, and write VIDEO.otio.
 
-    if outputs and (len(videos) > 1 or output_dir):
-        raise click.UsageError("-o names the output of one video; for several, use --output-dir alone.")
-    exits = set()
-    for video in videos:
-        chosen = outputs or ((output_dir or video.parent) / f"{video.name}.otio",)
-        job = Job(video=video, outputs=chosen, options=options, replace_any=force or bool(outputs))
-        exits.add(_run(job, quiet))
-    sys.exit(Exit.FAILED if Exit.FAILED in exits else max(exits))
+    VIDEO is a file, a folder, or a quoted pattern such as 'rushes/**/*.mov'.
+    """
+    from otio_shots.batch.inputs import find_videos, output_folders
+
+    problems: list[str] = []
+    folders = output_folders(find_videos(names, problems.append), output_dir)
+    if outputs and (len(folders) > 1 or output_dir or formats):
+        raise click.UsageError("-o names the outputs of one video; otherwise use --output-dir and --format.")
+    for problem in problems:
+        complain(problem)
+    wanted = {}
+    for video, folder in folders.items():
+        paths = outputs or default_outputs(video, formats, folder)
+        if paths := tuple(path for path in paths if not (skip_existing and os.path.isfile(path))):  # noqa: PTH113
+            wanted[video] = paths
+    exits = []
+    try:
+        with ExitStack() as stack:
+            workers = None
+            if len(wanted) > 1 or (wanted and scheduler):
+                from otio_shots.batch.workers import start_workers
+
+                workers = start_workers(jobs, scheduler, expected_jobs=len(wanted))
+                stack.callback(workers.close)
+            from otio_shots.job import Job
+
+            job_for = partial(Job, options=options, export=export, replace_any=bool(outputs), force=force)
+            todo = [job_for(video=video, outputs=paths) for video, paths in wanted.items()]
+            style = progress or ("bar" if sys.stderr.isatty() and not quiet else "none")
+            display = stack.enter_context(closing(DISPLAYS[style](list(wanted))))
+            for job, result in _results(todo, workers, display):
+                with display.finish(job.video):
+                    exits.append(announce(job.video, result, quiet))
+    except OtioShotsError as error:
+        complain(str(error))
+        sys.exit(Exit.FAILED)
+    skipped = len(folders) - len(wanted)
+    if not quiet and (len(folders) > 1 or skipped):
+        say(_totals(exits, skipped))
+    sys.exit(Exit.FAILED if problems else worst(exits))

@@ -1,0 +1,65 @@
+"""The program of a job process: jobs in on standard input, progress and results out on standard output."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any, BinaryIO
+
+from otio_shots.batch.attempt import Failure, attempt
+
+READY = "ready"
+# Long enough to finish a write that has begun.
+GRACE_SECONDS = 2
+
+
+def send(pipe: Any, message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def relay(pipe: BinaryIO, messages: "SimpleQueue[Any]") -> None:
+    """Queue what the other process sends, and None once it has gone."""
+    with pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            messages.put(pickle.load(pipe))
+    messages.put(None)
+
+
+def _serve(requests: "SimpleQueue[Any]", replies: BinaryIO) -> None:
+    import otio_shots.job  # noqa: F401
+
+    send(replies, READY)
+    for job, size in iter(requests.get, None):
+        try:
+            result = attempt(job, lambda frames: send(replies, frames), size)
+        except Exception as error:
+            result = Failure(f"{job.video}: could not be analysed: {error!r}")
+        send(replies, result)
+
+
+def _end_with_parent(requests: "SimpleQueue[Any]") -> None:
+    relay(sys.stdin.buffer, requests)
+    time.sleep(GRACE_SECONDS)
+    os._exit(1)
+
+
+def _main() -> None:
+    # Ctrl-C reaches every process of the terminal; the parent decides what stops.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A library that prints must not corrupt the replies.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    requests: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_end_with_parent, args=(requests,), daemon=True).start()
+    with suppress(OSError):
+        _serve(requests, replies)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _main()

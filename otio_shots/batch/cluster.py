@@ -1,0 +1,75 @@
+"""Running jobs on a Dask cluster whose workers see the files under the same paths."""
+
+import logging
+import secrets
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from distributed import Client, Future, KilledWorker
+
+from otio_shots.batch.attempt import Failure, Result
+from otio_shots.batch.leftovers import remove_leftovers
+from otio_shots.batch.processes import Processes
+from otio_shots.batch.workers import Workers
+from otio_shots.errors import OtioShotsError
+from otio_shots.job import Job
+
+_CONNECT_SECONDS = 10
+# On a worker. A crash there would otherwise take other users' tasks with it, on one worker after another.
+_PROCESSES = Processes()
+
+
+def _run(job: Job, size: int | None) -> Result:
+    return _PROCESSES.run(job, lambda frames: None, size)
+
+
+def _absolute(job: Job) -> Job:
+    """Workers have current folders of their own."""
+    options = replace(job.options, model=job.options.model and job.options.model.absolute())
+    outputs = tuple(output.absolute() for output in job.outputs)
+    return replace(job, video=job.video.absolute(), outputs=outputs, options=options)
+
+
+class ClusterWorkers(Workers):
+    def __init__(self, address: str):
+        super().__init__()
+        self._address = address
+        # We report in one line what Dask logs with a traceback.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        try:
+            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise OtioShotsError(f"{address}: no Dask scheduler can be reached there: {error}") from None
+        # Dask drops a task whose future nobody holds.
+        self._futures: set[Future[Result]] = set()
+        self._folders: set[Path] = set()
+
+    def _lost(self) -> OtioShotsError:
+        return OtioShotsError(f"{self._address}: the connection to the Dask scheduler was lost")
+
+    def submit(self, job: Job, size: int | None = None) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+        future = self._client.submit(_run, _absolute(job), size, key=f"otio_shots-{secrets.token_hex(16)}")
+        self._futures.add(future)
+        self._folders.update(output.parent for output in job.outputs)
+        future.add_done_callback(lambda _: self._news.put((job, lambda: self._result(job, future))))
+
+    def _result(self, job: Job, future: "Future[Result]") -> Result:
+        self._futures.discard(future)
+        try:
+            result: Result = future.result()
+        except CancelledError:
+            raise self._lost() from None
+        except KilledWorker:
+            return Failure(f"{job.video}: each worker that took it died", passing=True)
+        except Exception as error:
+            return Failure(f"{job.video}: a worker could not run it: {error!r}", passing=True)
+        return result
+
+    def close(self) -> None:
+        self._client.close()
+        # A worker that died may have been writing.
+        remove_leftovers(self._folders)

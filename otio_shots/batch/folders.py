@@ -1,0 +1,45 @@
+"""Which files of a folder are videos that someone meant to put there."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+# Thumbnails, recycle bins and snapshots of file servers hold copies with real suffixes.
+_SYSTEM_FOLDERS = {
+    *("@eadir", "@recycle", "@recently-snapshot", "#recycle", "#snapshot", "~snapshot"),
+    *("$recycle.bin", "system volume information", "__macosx", "lost+found"),
+}
+
+
+@cache
+def _video_suffixes() -> tuple[str, ...]:
+    manifest = json.loads(files("otio_shots.adapter").joinpath("plugin_manifest.json").read_bytes())
+    adapter = next(adapter for adapter in manifest["adapters"] if adapter["name"] == "otio_shots")
+    return tuple(f".{suffix}" for suffix in adapter["suffixes"])
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _SYSTEM_FOLDERS
+
+
+def has_video_suffix(name: str) -> bool:
+    return name.lower().endswith(_video_suffixes())
+
+
+def videos_in(folder: Path, unreadable: Callable[[str], None]) -> Iterator[str]:
+    """Yield the videos at any depth, in order, as relative names with forward slashes.
+
+    Links to folders are not followed, since they may loop. Names are text because a watcher lists tens of
+    thousands every few seconds, and a `Path` for each would double the cost.
+    """
+
+    def report(error: OSError) -> None:
+        unreadable(f"{error.filename}: cannot be listed: {(error.strerror or '').lower()}")
+
+    for parent, folders, names in os.walk(folder, onerror=report):
+        folders[:] = sorted(name for name in folders if not is_hidden(name))
+        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        yield from (prefix + name for name in sorted(names) if has_video_suffix(name) and not is_hidden(name))
