@@ -1,0 +1,1 @@
+"""From a timeline to a clip or a still for each shot or sequence."""
