@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from otio_shots.exports.formats import format_of
+from otio_shots.exports.formats import check_installed, format_of
 from otio_shots.exports.options import ExportOptions
 from otio_shots.exports.write import write
 from otio_shots.options import Options
@@ -35,7 +35,7 @@ class Outcome:
 
 def _check_outputs(job: Job) -> None:
     for output in job.outputs:
-        format_of(output)
+        check_installed(format_of(output), output)
         check_writable(output, replace_any=job.replace_any or job.force, source=job.video)
 
 

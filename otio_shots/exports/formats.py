@@ -1,14 +1,24 @@
 """The formats, by name and suffix. Nothing here imports a writer, so `--help` may use it."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 
-from otio_shots.errors import OptionError
+from otio_shots.errors import OptionError, OutputError
 
 # A format's name is its suffix without the first dot. The value is its module in `writers`.
 FORMATS = {
     "otio": "otio_json",
+    "edl": "edl",
+    "markers.edl": "marker_edl",
+    "xml": "xmeml",
+    "fcpxml": "fcpxml",
+    "mlt": "mlt",
+    "aaf": "aaf",
+    "csv": "shots_csv",
     "json": "shots_json",
+    "ffmeta": "ffmeta",
+    "vtt": "webvtt",
 }
 
 
@@ -18,6 +28,11 @@ def format_of(path: Path) -> str:
     if not matching:
         raise OptionError(f"{path}: the suffix must be one of {' '.join(f'.{name}' for name in FORMATS)}")
     return max(matching, key=len)
+
+
+def check_installed(name: str, path: Path) -> None:
+    if name == "aaf" and not find_spec("aaf2"):
+        raise OutputError(f"{path}: AAF needs the aaf extra; install it with: pip install pyaaf2")
 
 
 def parse_formats(text: str) -> tuple[str, ...]:
@@ -36,5 +51,6 @@ def default_outputs(video: Path, formats: Iterable[str] = (), folder: Path | Non
 
 def part_path(path: Path, number: int) -> Path:
     """Return `clip.edl` for the first part of a file, then `clip.part2.edl` and so on."""
-    stem = len(path.name) - len(format_of(path)) - 1
+    suffix = ".markers.edl" if path.name.lower().endswith(".markers.edl") else path.suffix
+    stem = len(path.name) - len(suffix)
     return path if number == 1 else path.with_name(f"{path.name[:stem]}.part{number}{path.name[stem:]}")

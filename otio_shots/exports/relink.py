@@ -46,10 +46,11 @@ def retimed(cuts: CutList, timecode: str | None) -> CutList:
     first = cuts.clips[0]
     start, drop_frame = parse_timecode(timecode, first.media.rate)
     media = replace(first.media, start_timecode=start, drop_frame=drop_frame, timecode_source="option")
-    follows_media = cuts.start_timecode == first.media.start_timecode + first.shot.start
     return replace(
         cuts,
-        start_timecode=round((start + (first.shot.start if follows_media else 0)) * cuts.rate / media.rate),
+        start_timecode=round(
+            (start + (first.shot.start if cuts.follows_media else 0)) * cuts.rate / media.rate
+        ),
         drop_frame=drop_frame,
         clips=tuple(replace(clip, media=media) for clip in cuts.clips),
     )

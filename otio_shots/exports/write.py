@@ -9,7 +9,7 @@ from pathlib import Path
 import opentimelineio as otio
 
 from otio_shots.errors import OutputError
-from otio_shots.exports.formats import FORMATS, format_of, part_path
+from otio_shots.exports.formats import FORMATS, check_installed, format_of, part_path
 from otio_shots.exports.options import ExportOptions
 from otio_shots.exports.relink import relink_timeline, relinked, retime_timeline, retimed
 from otio_shots.exports.text import Warn
@@ -31,7 +31,12 @@ class Written:
     warnings: tuple[str, ...]
 
 
-def render(
+def _at_most(limit: int, warnings: list[str]) -> list[str]:
+    distinct = list(dict.fromkeys(warnings))
+    return distinct[:limit] + [f"and {len(distinct) - limit} more warnings"] * (len(distinct) > limit)
+
+
+def _render(
     cuts: CutList,
     timeline: otio.schema.Timeline | None,
     name: str,
@@ -63,6 +68,7 @@ def write(
     replace_any: bool = True,
     force: bool = False,
     edited: bool = False,
+    as_format: str | None = None,
 ) -> Written:
     """Write all the outputs, or raise an `OtioShotsError` and write none.
 
@@ -78,6 +84,8 @@ def write(
         Replace any file, also under the names that we choose for further parts.
     edited
         Whether the source holds a person's work, which a later analysis must not replace unasked.
+    as_format
+        The name of a format, in place of the suffix.
     """
     timeline = None
     if isinstance(source, Detection):
@@ -90,12 +98,13 @@ def write(
     stale: list[Path] = []
     warnings: dict[str, None] = {}
     for output in [outputs] if isinstance(outputs, Path) else outputs:
-        name, said = format_of(output), list[str]()
+        name, said = as_format or format_of(output), list[str]()
+        check_installed(name, output)
         try:
-            parts = render(cuts, timeline, name, output, options, said.append)
+            parts = _render(cuts, timeline, name, output, options, said.append)
         except ValueError as error:
             raise OutputError(f"{output}: cannot be written: {error}") from None
-        warnings |= dict.fromkeys(f"{output}: {warning}" for warning in said)
+        warnings |= dict.fromkeys(f"{output}: {warning}" for warning in _at_most(10, said))
         for number, part in enumerate(parts, 1):
             path, asked = part_path(output, number), force or (replace_any and number == 1)
             check_writable(path, replace_any=asked, source=Path(cuts.clips[0].media.path), edited=edited)

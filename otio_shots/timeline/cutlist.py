@@ -79,6 +79,11 @@ class CutList:
         """Each media file once, in order of first use."""
         return tuple({clip.media.path: clip.media for clip in self.clips}.values())
 
+    @property
+    def follows_media(self) -> bool:
+        """Tell whether the timeline starts at the timecode of the first frame that it shows."""
+        return self.start_timecode == self.clips[0].media.start_timecode + self.clips[0].shot.start
+
     def sequence_indices(self) -> list[int | None]:
         """Return for each clip the index of the sequence that holds its middle, if one does."""
         middles = [(clip.start + clip.end - 1) // 2 for clip in self.clips]

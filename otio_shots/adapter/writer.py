@@ -1,0 +1,35 @@
+"""Our writers as OTIO adapters. OTIO loads this file under each adapter name, which gives the format."""
+
+import warnings
+from pathlib import Path
+
+import opentimelineio as otio
+
+from otio_shots.errors import OtioShotsError
+
+_FORMAT = __name__.rpartition(".otio_shots_")[2].replace("_", ".")
+
+
+def write_to_file(
+    input_otio: otio.schema.Timeline,
+    filepath: str,
+    paths: str = "absolute",
+    path_map: str | list[str] | tuple[str, ...] = (),
+    timecode: str | None = None,
+    clip_names: str = "shot",
+) -> None:
+    """Write a timeline, with the options of `otio-shots export`. `path_map` is `FROM=TO` or a list."""
+    from otio_shots.exports.options import ExportOptions, parse_path_map
+    from otio_shots.exports.write import write
+
+    try:
+        pairs = tuple(map(parse_path_map, [path_map] if isinstance(path_map, str) else path_map))
+        timecode = None if timecode is None else str(timecode)
+        options = ExportOptions(paths=paths, path_map=pairs, timecode=timecode, clip_names=clip_names)
+        written = write(input_otio, Path(filepath), options, edited=True, as_format=_FORMAT)
+    except OtioShotsError as error:
+        # OTIO's own tools print its errors as one line, and all others as a traceback.
+        raise otio.exceptions.NotSupportedError(str(error)) from error
+    continued = [f"{filepath}: continues in {part}" for part in written.paths[1:]]
+    for warning in (*written.warnings, *continued):
+        warnings.warn(warning, stacklevel=2)
