@@ -9,6 +9,16 @@ from typing import Any, NamedTuple
 from otio_shots.errors import OptionError
 from otio_shots.times import Time
 
+_HISTOGRAM_DISTANCES = ("intersection", "euclidean", "chi_squared", "manhattan", "squared")
+# The distances that make sense for each signature, its usual one first.
+SIGNATURE_DISTANCES = {
+    "appearance": ("squared", "euclidean"),
+    "histogram": _HISTOGRAM_DISTANCES,
+    "region_histogram": _HISTOGRAM_DISTANCES,
+    "duration": ("manhattan", "euclidean", "squared"),
+}
+METHOD_SIGNATURES = {"adaptive": "appearance", "o1": "histogram", "o2": "histogram", "o3": "duration"}
+
 
 class Crop(NamedTuple):
     """A rectangle of the upright picture, in pixels."""
@@ -51,15 +61,17 @@ def _described(parse: Callable[[Any], object], metavar: str, description: str) -
     return {"parse": parse, "metavar": metavar, "help": description}
 
 
+def _choice(description: str, *choices: str) -> dict[str, object]:
+    return _described(_one_of(*choices), "|".join(choices), description)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Checked options. Build them with `Options.parse`, which also takes each value as text."""
 
     method: str = field(
         default="model",
-        metadata=_described(
-            _one_of("model", "ensemble"), "model|ensemble", "How to find shots; ensemble has no trained part."
-        ),
+        metadata=_choice("How to find shots; ensemble has no trained part.", "model", "ensemble"),
     )
     sensitivity: float = field(
         default=0.5, metadata=_described(_number(0, 1), "0..1", "Higher finds more boundaries.")
@@ -82,15 +94,45 @@ class Options:
         default=None, metadata=_described(Path, "FILE", "Weights to use in place of the shipped ones.")
     )
     sequence_method: str = field(
-        default="o1",
-        metadata=_described(_one_of("o1", "o2", "o3"), "o1|o2|o3", "How to group shots into sequences."),
+        default="adaptive",
+        metadata=_choice("How to group shots; o1 to o3 are the presets of the paper.", *METHOD_SIGNATURES),
     )
     sequence_threshold: float | None = field(
         default=None,
-        metadata=_described(
-            _number(0, float("inf")), "X", "Start a sequence where the breaking distance is above X."
+        metadata=_described(_number(0, 1e9), "X", "Start a sequence where the breaking distance is above X."),
+    )
+    sequence_signature: str | None = field(
+        default=None, metadata=_choice("What stands for a shot.", *SIGNATURE_DISTANCES)
+    )
+    sequence_distance: str | None = field(
+        default=None, metadata=_choice("How signatures are compared.", *_HISTOGRAM_DISTANCES)
+    )
+    sequence_weight: str | None = field(
+        default=None,
+        metadata=_choice(
+            "How likeness fades across the window.", "rectangular", "linear", "parabolic", "sinusoidal"
         ),
     )
+    sequence_linkage: str | None = field(
+        default=None,
+        metadata=_choice(
+            "How clusters are compared; ward weighs shots by duration.", "complete", "ward", "ward_count"
+        ),
+    )
+    sequence_window: float | None = field(
+        default=None,
+        metadata=_described(
+            _number(0.001, float("inf")), "SECONDS", "Shots further apart never share a cluster."
+        ),
+    )
+
+    def __post_init__(self) -> None:
+        signature = self.sequence_signature or METHOD_SIGNATURES[self.sequence_method]
+        if self.sequence_distance not in (None, *SIGNATURE_DISTANCES[signature]):
+            raise OptionError(
+                f"sequence_distance cannot be {self.sequence_distance!r} with the {signature} signature: "
+                f"choose from {', '.join(SIGNATURE_DISTANCES[signature])}"
+            )
 
     @classmethod
     def parse(cls, **values: object) -> "Options":

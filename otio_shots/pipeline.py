@@ -13,7 +13,9 @@ from otio_shots.media.reader import VideoReader
 from otio_shots.options import Options
 from otio_shots.sequences.grouping import group
 from otio_shots.sequences.keyframes import KeyframeSampler
-from otio_shots.sequences.sequencer import PRESETS, Sequencer
+from otio_shots.sequences.provisional import ProvisionalSequences
+from otio_shots.sequences.sequencer import Sequencer
+from otio_shots.sequences.settings import Settings
 from otio_shots.shots.finder import FILE_BLOCK, BoundaryFinder
 from otio_shots.values import Boundary, Damage, Detection, Media, Sequence, Shot, Thumbnail
 
@@ -22,45 +24,55 @@ Progress: TypeAlias = Callable[[int, int], None]
 
 
 class Analysis:
-    """Thumbnails in; shots out as they close, and a `Detection` at the end."""
+    """Thumbnails in; shots and provisional sequences out as they close, and a `Detection` at any time.
 
-    def __init__(self, rate: Fraction, options: Options, *, start: int = 0, block: int = FILE_BLOCK):
-        settings = PRESETS[options.sequence_method]
-        self._threshold = (
-            settings.threshold if options.sequence_threshold is None else options.sequence_threshold
-        )
+    Provisional sequences cost a little for each shot, so `provisional=False` leaves them out.
+    """
+
+    def __init__(
+        self,
+        rate: Fraction,
+        options: Options,
+        *,
+        start: int = 0,
+        block: int = FILE_BLOCK,
+        provisional: bool = True,
+    ):
         self._finder = BoundaryFinder(rate, options, start=start, block=block)
         self._keyframes = KeyframeSampler()
-        self._sequencer = Sequencer(rate, settings)
+        self._sequencer = Sequencer(rate, Settings.of(options))
+        self._provisional = ProvisionalSequences(self._sequencer, start) if provisional else None
         self._start = start
         self._opening: Boundary | None = None
 
     def push(self, thumbnail: Thumbnail) -> list[Finding]:
-        """Return each boundary that is now certain, followed by the shot that it closes."""
+        """Return each boundary that is now certain, the shot that it closes, and any sequence behind it."""
         self._keyframes.push(thumbnail)
         events = self._close_shots(self._finder.push(thumbnail))
         self._keyframes.settle(self._finder.settled)
         return events
 
     def finish(self, end: int) -> list[Finding]:
-        """Return the remaining boundaries and shots; the last shot ends at `end`."""
-        return [*self._close_shots(self._finder.finish(end)), self._close_shot(end)]
+        """Return the remaining findings; the last shot and the last sequence end at `end`."""
+        events = [*self._close_shots(self._finder.finish(end)), self._close_shot(end, None)]
+        return [*events, *(self._provisional.finish(end) if self._provisional else ())]
 
     def detection(self, media: Media, damage: Iterable[Damage] = ()) -> Detection:
         """Return the shots closed so far, grouped into sequences."""
-        shots = tuple(self._sequencer.shots())
-        return Detection(media, shots, group(shots, self._threshold), self._threshold, tuple(damage))
+        shots, threshold = self._sequencer.shots(), self._sequencer.threshold()
+        return Detection(media, shots, group(shots, threshold), threshold, tuple(damage))
 
     def _close_shots(self, boundaries: list[Boundary]) -> list[Finding]:
         events: list[Finding] = []
         for boundary in boundaries:
-            events += [boundary, self._close_shot(boundary.frame)]
+            events += [boundary, self._close_shot(boundary.frame, boundary)]
+            events += self._provisional.advance() if self._provisional else ()
             self._start, self._opening = boundary.frame, boundary
         return events
 
-    def _close_shot(self, end: int) -> Shot:
+    def _close_shot(self, end: int, closing: Boundary | None) -> Shot:
         shot = Shot(self._start, end, self._opening, self._finder.is_black(self._start, end))
-        self._sequencer.add(shot, self._keyframes.close(shot))
+        self._sequencer.add(shot, self._keyframes.close(shot, closing))
         return shot
 
 
@@ -68,7 +80,7 @@ def analyse_file(path: Path, options: Options, progress: Progress | None = None)
     """`detect`, with options that are already checked."""
     with open_file(path) as container:
         reader = VideoReader(container, str(path), options)
-        analysis = Analysis(reader.media.rate, options, start=reader.start)
+        analysis = Analysis(reader.media.rate, options, start=reader.start, provisional=False)
         thumbnail = None
         for thumbnail in reader.thumbnails():
             analysis.push(thumbnail)

@@ -98,6 +98,10 @@ class Sequence:
     name: str
 
 
+def sequence_name(number: int) -> str:
+    return f"Sequence {number}"
+
+
 @dataclass(frozen=True, slots=True)
 class Damage:
     """Frames that could not be read."""

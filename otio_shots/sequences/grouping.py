@@ -1,15 +1,14 @@
 """From breaking distances to sequences (section 2.3 of the paper)."""
 
-from collections.abc import Sequence as Series
+from itertools import pairwise
 
-from otio_shots.values import Sequence, Shot
+from otio_shots.values import Sequence, Shot, sequence_name
 
 
-def group(shots: Series[Shot], threshold: float) -> tuple[Sequence, ...]:
+def group(shots: tuple[Shot, ...], threshold: float) -> tuple[Sequence, ...]:
     """Start a sequence at each shot whose breaking distance is above the threshold."""
+    if not shots:
+        return ()
     starts = [shots[0].start, *(shot.start for shot in shots[1:] if shot.breaking_distance > threshold)]
-    ends = [*starts[1:], shots[-1].end]
-    return tuple(
-        Sequence(start, end, f"Sequence {number}")
-        for number, (start, end) in enumerate(zip(starts, ends, strict=True), 1)
-    )
+    spans = pairwise([*starts, shots[-1].end])
+    return tuple(Sequence(*span, sequence_name(number)) for number, span in enumerate(spans, 1))

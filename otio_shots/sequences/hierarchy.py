@@ -1,60 +1,91 @@
 """The time-constrained hierarchy and its breaking distances (sections 2.1, 2.2 and 3.3 of the paper)."""
 
-import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-Linkage: TypeAlias = Literal["complete", "ward"]
+# The earlier shot, the later shot and their distance.
+Link: TypeAlias = tuple[int, int, float]
 
 
 class Merge(NamedTuple):
+    """The clusters that begin at shots `first` and `other` become one, which ends with shot `last`."""
+
     height: float
-    members: list[int]
+    first: int
+    other: int
+    last: int
 
 
-def merges(
-    links: Iterable[tuple[int, int, float]], sizes: Sequence[float], linkage: Linkage
-) -> Iterator[Merge]:
-    """Merge the two closest clusters until only infinite distances remain.
+def merges(links: Iterable[Link], weights: Sequence[float], *, ward: bool, reach: int) -> Iterator[Merge]:
+    """Merge the closest clusters, by complete link or by Ward, until only infinite distances remain.
 
-    `links` holds the finite distances between shots, and `sizes` what each shot weighs in Ward's formula.
-    A cluster is infinitely far from another if either of its halves was, so the links stay sparse.
+    Parameters
+    ----------
+    links
+        The finite distances, in order of the later shot.
+    weights
+        What each shot weighs in Ward's formula.
+    reach
+        No link spans more shots than this.
+
+    Notes
+    -----
+    Following chains of nearest neighbours gives the same hierarchy as always merging the closest pair,
+    though in another order. It sweeps from the first shot to the last, so only the links near the
+    sweep are in memory. A cluster is infinitely far from another if either of its halves was.
     """
-    near: dict[int, dict[int, float]] = {shot: {} for shot in range(len(sizes))}
-    members = {shot: [shot] for shot in near}
-    weights = list(sizes)
-    queue = []
-    for one, other, distance in links:
-        near[one][other] = near[other][one] = distance
-        queue.append((distance, one, other))
-    heapq.heapify(queue)
-    while queue:
-        height, one, other = heapq.heappop(queue)
-        if one not in near or other not in near:
-            continue
-        merged, to_one, to_other = len(weights), near.pop(one), near.pop(other)
-        weights.append(weights[one] + weights[other])
-        members[merged] = members.pop(one) + members.pop(other)
-        near[merged] = {}
-        for third in sorted(to_one.keys() & to_other.keys() & near.keys()):
-            if linkage == "complete":
-                distance = max(to_one[third], to_other[third])
-            else:
-                distance = (
-                    (weights[one] + weights[third]) * to_one[third]
-                    + (weights[other] + weights[third]) * to_other[third]
-                    - weights[third] * height
-                ) / (weights[merged] + weights[third])
-            near[merged][third] = near[third][merged] = distance
-            heapq.heappush(queue, (distance, third, merged))
-        yield Merge(height, members[merged])
+    near: dict[int, dict[int, float]] = {}
+    weight, last = list(weights), list(range(len(weights)))
+    unread = iter(links)
+    link = next(unread, None)
+    for shot in range(len(weights)):
+        chain = [shot]
+        while chain:
+            top = chain[-1]
+            while link and link[1] <= top + reach:
+                near.setdefault(link[0], {})[link[1]] = near.setdefault(link[1], {})[link[0]] = link[2]
+                link = next(unread, None)
+            if not (distances := near.get(top)):
+                near.pop(chain.pop(), None)
+                continue
+            nearest = min(distances, key=distances.__getitem__)
+            if len(chain) == 1 or distances.get(chain[-2], math.inf) > distances[nearest]:
+                chain.append(nearest)
+                continue
+            height = distances[chain[-2]]
+            one, other = sorted((chain.pop(), chain.pop()))
+            _join(near, one, other, weight if ward else None)
+            weight[one], last[one] = weight[one] + weight[other], max(last[one], last[other])
+            yield Merge(height, one, other, last[one])
+            chain = chain or [shot]
+
+
+def _join(near: dict[int, dict[int, float]], one: int, other: int, weight: list[float] | None) -> None:
+    """Replace two clusters by their union, named `one`, with the update of Lance and Williams."""
+    to_one, to_other = near.pop(one), near.pop(other)
+    height = to_one.pop(other)
+    del to_other[one]
+    for cluster, distances in ((one, to_one), (other, to_other)):
+        for third in distances:
+            del near[third][cluster]
+    near[one] = {}
+    for third in filter(to_other.__contains__, to_one):
+        if weight is None:
+            distance = max(to_one[third], to_other[third])
+        else:
+            distance = (
+                (weight[one] + weight[third]) * to_one[third]
+                + (weight[other] + weight[third]) * to_other[third]
+                - weight[third] * height
+            ) / (weight[one] + weight[other] + weight[third])
+        near[one][third] = near[third][one] = distance
 
 
 def breaking_distances(hierarchy: Iterable[Merge], count: int) -> list[float]:
-    """Return, for each shot, the height of the first merge with shots both before it and from it on."""
+    """Return, for each shot, the height of the lowest merge with shots both before it and from it on."""
     distances = [math.inf] * count
-    for height, members in hierarchy:
-        for shot in range(min(members) + 1, max(members) + 1):
+    for height, first, _, last in hierarchy:
+        for shot in range(first + 1, last + 1):
             distances[shot] = min(distances[shot], height)
     return distances

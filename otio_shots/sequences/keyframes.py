@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from otio_shots.values import Shot, Thumbnail
+from otio_shots.values import Boundary, Shot, Thumbnail
 
 _MOST = 8
 
@@ -28,10 +28,17 @@ class KeyframeSampler:
             if len(self._kept) > _MOST:
                 self._kept, self._spacing = self._kept[::2], 2 * self._spacing
 
-    def close(self, shot: Shot) -> list[Thumbnail]:
-        """Return the keyframes of the shot, clear of the transition that opens it where possible."""
+    def close(self, shot: Shot, closing: Boundary | None) -> list[Thumbnail]:
+        """Return the keyframes of the shot, clear of the transitions at its ends where possible.
+
+        A shot of which no frame was seen gets the nearest one that was.
+        """
         self.settle(shot.end)
         kept, self._kept, self._spacing = self._kept, [], 1
-        mixed_until = shot.boundary.last if shot.boundary else shot.start
-        clear = [keyframe for keyframe in kept if keyframe.frame > mixed_until]
-        return clear or kept or ([self._latest] if self._latest else [])
+        # A first frame is also the one that a cut between fields, or a missed transition, would spoil.
+        after, before = (
+            shot.boundary.last if shot.boundary else shot.start,
+            closing.first if closing else shot.end,
+        )
+        clear = [keyframe for keyframe in kept if after < keyframe.frame < before]
+        return clear or kept or [self._latest or self._unsettled[0]]

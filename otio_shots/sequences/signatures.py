@@ -6,6 +6,7 @@ from functools import partial
 import cv2
 import numpy as np
 
+from otio_shots.sequences.appearance import appearance
 from otio_shots.values import Floats, Pixels
 
 _BINS = 16 * 4 * 4
@@ -27,7 +28,13 @@ def _duration(keyframes: Pixels, seconds: float) -> Floats:
     return np.array([2 * seconds / _UNLIKE_SECONDS], np.float32)
 
 
+def _squared(one: Floats, others: Floats) -> Floats:
+    differences = others - one
+    return np.asarray(np.einsum("ij,ij->i", differences, differences) / 2, np.float32)
+
+
 SIGNATURES: dict[str, Callable[[Pixels, float], Floats]] = {
+    "appearance": lambda keyframes, seconds: appearance(keyframes),
     "histogram": partial(_histograms, rows=1, columns=1),
     "region_histogram": partial(_histograms, rows=3, columns=4),
     "duration": _duration,
@@ -36,7 +43,8 @@ SIGNATURES: dict[str, Callable[[Pixels, float], Floats]] = {
 # Each compares one signature with a stack of others. Disjoint histograms are at most 1 apart.
 DISTANCES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "intersection": lambda one, others: 1 - np.minimum(one, others).sum(1),
-    "euclidean": lambda one, others: np.sqrt(((one - others) ** 2).sum(1) / 2),
+    "euclidean": lambda one, others: np.sqrt(_squared(one, others)),
     "chi_squared": lambda one, others: ((one - others) ** 2 / np.maximum(one + others, 1e-12)).sum(1) / 2,
     "manhattan": lambda one, others: np.abs(one - others).sum(1) / 2,
+    "squared": _squared,
 }
