@@ -6,19 +6,20 @@ from pathlib import Path
 
 from otio_shots.errors import OptionError, OutputError
 
-# A format's name is its suffix without the first dot. The value is its module in `writers`.
+# A format's name is its suffix without the first dot. The value is the module that renders it.
 FORMATS = {
-    "otio": "otio_json",
-    "edl": "edl",
-    "markers.edl": "marker_edl",
-    "xml": "xmeml",
-    "fcpxml": "fcpxml",
-    "mlt": "mlt",
-    "aaf": "aaf",
-    "csv": "shots_csv",
-    "json": "shots_json",
-    "ffmeta": "ffmeta",
-    "vtt": "webvtt",
+    "otio": ".otio_json",
+    "edl": ".edl",
+    "markers.edl": ".marker_edl",
+    "xml": ".xmeml",
+    "fcpxml": ".fcpxml",
+    "mlt": ".mlt",
+    "aaf": ".aaf",
+    "csv": ".shots_csv",
+    "json": ".shots_json",
+    "ffmeta": ".ffmeta",
+    "vtt": ".webvtt",
+    "html": "otio_shots.review.page",
 }
 
 

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from itertools import pairwise, starmap
 
 from otio_shots.exports.text import Warn
 from otio_shots.timeline.appearance import ASSUMED_SIZE
-from otio_shots.timeline.cutlist import Clip, CutList, SequenceMark, ranges_holding
+from otio_shots.timeline.cutlist import Clip, CutList, SequenceMark, follows, ranges_holding
 
 
 def rescaled(frames: int, rate: Fraction, to: Fraction) -> int:
@@ -42,9 +43,8 @@ def chapters(cuts: CutList, warn: Warn) -> list[tuple[int, int, str]]:
     """
     if not cuts.sequences:
         warn("the timeline has no sequences, so there are no chapters")
-    origin = cuts.clips[0].shot.start
-    in_step = cuts.follows_media and all(clip.shot.start - clip.start == origin for clip in cuts.clips)
-    offset = origin if in_step else 0
+    is_stretch = cuts.follows_media and all(starmap(follows, pairwise(cuts.clips)))
+    offset = cuts.clips[0].shot.start if is_stretch else 0
     return [(sequence.start + offset, sequence.end + offset, sequence.name) for sequence in cuts.sequences]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import opentimelineio as otio
 
-from otio_shots.errors import OutputError
+from otio_shots.errors import InputError, OutputError
 from otio_shots.exports.formats import FORMATS, check_installed, format_of, part_path
 from otio_shots.exports.options import ExportOptions
 from otio_shots.exports.relink import relink_timeline, relinked, retime_timeline, retimed
@@ -55,7 +55,10 @@ def _render(
         return [otio_json.render(copy)]
     for note in cuts.notes:
         warn(note)
-    writer = import_module(f"otio_shots.exports.writers.{FORMATS[name]}")
+    writer = import_module(FORMATS[name], "otio_shots.exports.writers")
+    if name == "html":
+        # The page reads its pictures from the media, so it needs the paths that hold on this machine.
+        return [writer.render(timed, path)]
     rendered: bytes | list[bytes] = writer.render(relinked(timed, options, path), warn)
     return rendered if isinstance(rendered, list) else [rendered]
 
@@ -102,6 +105,8 @@ def write(
         check_installed(name, output)
         try:
             parts = _render(cuts, timeline, name, output, options, said.append)
+        except InputError:
+            raise
         except ValueError as error:
             raise OutputError(f"{output}: cannot be written: {error}") from None
         warnings |= dict.fromkeys(f"{output}: {warning}" for warning in _at_most(10, said))

@@ -90,6 +90,14 @@ class CutList:
         return ranges_holding(middles, [(sequence.start, sequence.end) for sequence in self.sequences])
 
 
+def follows(earlier: Clip, clip: Clip) -> bool:
+    """Tell whether a clip runs on from another, in the media as on the timeline."""
+    return earlier.media.path == clip.media.path and (earlier.shot.end, earlier.end) == (
+        clip.shot.start,
+        clip.start,
+    )
+
+
 def ranges_holding(frames: Iterable[int], ranges: list[tuple[int, int]]) -> list[int | None]:
     """Return for each frame the index of the range that holds it, or None. The ranges are in order."""
     starts = [start for start, _ in ranges]
