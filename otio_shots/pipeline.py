@@ -38,28 +38,28 @@ class Analysis:
         block: int = FILE_BLOCK,
         provisional: bool = True,
     ):
-        self._finder = BoundaryFinder(rate, options, start=start, block=block)
+        self.finder = BoundaryFinder(rate, options, start=start, block=block)
         self._keyframes = KeyframeSampler()
-        self._sequencer = Sequencer(rate, Settings.of(options))
-        self._provisional = ProvisionalSequences(self._sequencer, start) if provisional else None
+        self.sequencer = Sequencer(rate, Settings.of(options))
+        self._provisional = ProvisionalSequences(self.sequencer, start) if provisional else None
         self._start = start
         self._opening: Boundary | None = None
 
     def push(self, thumbnail: Thumbnail) -> list[Finding]:
         """Return each boundary that is now certain, the shot that it closes, and any sequence behind it."""
         self._keyframes.push(thumbnail)
-        events = self._close_shots(self._finder.push(thumbnail))
-        self._keyframes.settle(self._finder.settled)
+        events = self._close_shots(self.finder.push(thumbnail))
+        self._keyframes.settle(self.finder.settled)
         return events
 
     def finish(self, end: int) -> list[Finding]:
         """Return the remaining findings; the last shot and the last sequence end at `end`."""
-        events = [*self._close_shots(self._finder.finish(end)), self._close_shot(end, None)]
+        events = [*self._close_shots(self.finder.finish(end)), self._close_shot(end, None)]
         return [*events, *(self._provisional.finish(end) if self._provisional else ())]
 
     def detection(self, media: Media, damage: Iterable[Damage] = ()) -> Detection:
         """Return the shots closed so far, grouped into sequences."""
-        shots, threshold = self._sequencer.shots(), self._sequencer.threshold()
+        shots, threshold = self.sequencer.shots(), self.sequencer.threshold()
         return Detection(media, shots, group(shots, threshold), threshold, tuple(damage))
 
     def _close_shots(self, boundaries: list[Boundary]) -> list[Finding]:
@@ -71,8 +71,8 @@ class Analysis:
         return events
 
     def _close_shot(self, end: int, closing: Boundary | None) -> Shot:
-        shot = Shot(self._start, end, self._opening, self._finder.is_black(self._start, end))
-        self._sequencer.add(shot, self._keyframes.close(shot, closing))
+        shot = Shot(self._start, end, self._opening, self.finder.is_black(self._start, end))
+        self.sequencer.add(shot, self._keyframes.close(shot, closing))
         return shot
 
 
