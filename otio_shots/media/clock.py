@@ -1,9 +1,19 @@
-"""From timestamps to frame numbers. All repair of timestamps happens here."""
+"""From timestamps to frame numbers. Timestamps that wrap, jump or are missing are repaired here."""
 
 import math
 from fractions import Fraction
 
 LONGEST_LIVE_STEP_SECONDS = 10
+
+
+def transport_wrap(format_name: str) -> int | None:
+    """Return the count at which a transport stream's timestamps start again; None for other formats."""
+    return 2**33 if format_name in ("mpegts", "mpeg", "hls") else None
+
+
+def unwrapped(step: int, wrap: int | None) -> int:
+    """Return the shortest step that ends on the same timestamp."""
+    return (step + wrap // 2) % wrap - wrap // 2 if wrap else step
 
 
 class FrameClock:
@@ -30,7 +40,7 @@ class FrameClock:
         if pts is None:
             self._last_frame += 1
             return self._last_frame
-        step = None if self._last_pts is None else self._unwrapped(pts - self._last_pts)
+        step = None if self._last_pts is None else unwrapped(pts - self._last_pts, self._wrap)
         self._last_pts = pts
         if step is None or not 0 <= step <= self._longest_step:
             self.jump_seconds = None if step is None else float(step * self._time_base)
@@ -44,6 +54,3 @@ class FrameClock:
         )
         self._last_frame = max(self._anchor + elapsed, self._last_frame)
         return self._last_frame
-
-    def _unwrapped(self, step: int) -> int:
-        return (step + self._wrap // 2) % self._wrap - self._wrap // 2 if self._wrap else step

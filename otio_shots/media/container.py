@@ -19,7 +19,8 @@ _UNSAFE_FORMATS = {
 
 
 @cache
-def _safe_formats() -> str:
+def safe_formats() -> str:
+    """Return, as FFmpeg's `format_whitelist`, the formats that read nothing but the bytes they are given."""
     return ",".join(sorted(set(av.formats_available) - _UNSAFE_FORMATS))
 
 
@@ -33,7 +34,7 @@ def open_file(path: Path) -> InputContainer:
             raise InputError(f"{path}: the file is empty")
         return av.open(
             f"file:{path.absolute()}",
-            container_options={"protocol_whitelist": "file", "format_whitelist": _safe_formats()},
+            container_options={"protocol_whitelist": "file", "format_whitelist": safe_formats()},
         )
     except (FileNotFoundError, PermissionError, NotADirectoryError) as error:
         raise InputError(f"{path}: {(error.strerror or '').lower()}") from None

@@ -1,6 +1,6 @@
 """What a container says of its media: size, timecode, reel, sound and length."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import av
@@ -17,7 +17,8 @@ def fraction(value: AVRational | None) -> Fraction:
     return Fraction(value.numerator, value.denominator) if value and value.denominator else Fraction(0)
 
 
-def _tags(container: InputContainer, stream: VideoStream, key: str) -> Iterator[tuple[str, str]]:
+def tags(container: InputContainer, stream: VideoStream, key: str) -> Iterator[tuple[str, str]]:
+    """Yield the place and value of each tag of that name, the most telling first."""
     holders = [("video stream", stream.metadata), ("container", container.metadata)]
     holders += [
         (f"{other.type} stream", other.metadata) for other in container.streams if other is not stream
@@ -29,7 +30,7 @@ def _tags(container: InputContainer, stream: VideoStream, key: str) -> Iterator[
 def _start_timecode(
     container: InputContainer, stream: VideoStream, first: av.VideoFrame, rate: Fraction
 ) -> tuple[int, bool, str | None]:
-    for place, text in [*_tags(container, stream, "timecode"), ("frame", first.metadata.get("timecode", ""))]:
+    for place, text in [*tags(container, stream, "timecode"), ("frame", first.metadata.get("timecode", ""))]:
         try:
             return *parse_timecode(text, rate), place
         except ValueError:
@@ -42,6 +43,14 @@ def declared_seconds(container: InputContainer, stream: VideoStream) -> Fraction
     if stream.duration:
         return stream.duration * fraction(stream.time_base)
     return Fraction(container.duration or 0, av.time_base)
+
+
+def sound_of(streams: Iterable[av.AudioStream]) -> tuple[AudioStream, ...]:
+    return tuple(
+        AudioStream(audio.cctx.layout.nb_channels, audio.cctx.sample_rate)
+        for audio in streams
+        if audio.cctx is not None and audio.cctx.layout.nb_channels
+    )
 
 
 def describe(
@@ -60,10 +69,6 @@ def describe(
         start_timecode=start_timecode,
         drop_frame=drop_frame,
         timecode_source=timecode_source,
-        reel=next((value for _, value in _tags(container, stream, "reel_name")), None),
-        audio=tuple(
-            AudioStream(audio.cctx.layout.nb_channels, audio.cctx.sample_rate)
-            for audio in container.streams.audio
-            if audio.cctx is not None and audio.cctx.layout.nb_channels
-        ),
+        reel=next((value for _, value in tags(container, stream, "reel_name")), None),
+        audio=sound_of(container.streams.audio),
     )

@@ -22,13 +22,17 @@ def choose_rate(
     Containers declare the field rate for some interlaced video, and their clock rate for some video of
     variable rate. `first_times` decodes, so it is called only when the declared rate is in doubt.
     """
-    declared = snap_rate(declared or average or Fraction(25), 2e-4)
+    # With nothing declared, a rate too high to be true has it measured.
+    known = bool(declared or average)
+    declared = snap_rate(declared or average or Fraction(90000), 2e-4)
     if declared in STANDARD_RATES and declared <= (30 if interlaced else 60):
         return declared
     gaps = sorted(later - earlier for earlier, later in pairwise(first_times()) if later > earlier)
     measured = 1 / gaps[len(gaps) // 2] if gaps else average
     if not interlaced and average <= STANDARD_RATES[-1]:
         measured = max(measured, average)
+    if not measured and not known:
+        return Fraction(25)
     if not measured or declared < measured * Fraction(3, 2):
         return declared
     if interlaced and declared < measured * Fraction(5, 2):

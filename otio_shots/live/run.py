@@ -1,0 +1,208 @@
+"""`stream`: from a source to its events, its recording and its timeline."""
+
+import atexit
+import os
+import threading
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Self
+
+from otio_shots.errors import InputError, OptionError, OutputError
+from otio_shots.exports.formats import format_of
+from otio_shots.exports.options import ExportOptions
+from otio_shots.live import events
+from otio_shots.live.events import Event, Notice
+from otio_shots.live.intake import Arrival, Gap, Intake, Opened
+from otio_shots.live.keeper import Keeper
+from otio_shots.live.reporter import Reporter
+from otio_shots.media.record import Recorder, check_recordable
+from otio_shots.media.sources import PipeSource, SourceLike, source_of
+from otio_shots.options import Options
+from otio_shots.outputs import check_writable
+from otio_shots.values import Damage, Detection, Thumbnail
+
+RECONNECT_SECONDS = 60
+
+
+class Stream(Iterator[Event]):
+    """The events of a source, which is opened when the first is asked for. `stream` makes one.
+
+    Leaving a `with` block, `close` and Ctrl-C all complete the recording and the timeline.
+    """
+
+    def __init__(
+        self,
+        source: SourceLike,
+        options: Options,
+        *,
+        outputs: tuple[Path, ...],
+        export: ExportOptions,
+        record: Path | IO[bytes] | None,
+        timeout: float | None,
+        reconnect: float,
+        force: bool,
+    ):
+        if timeout is not None and not timeout > 0:
+            raise OptionError(f"timeout cannot be {timeout!r}: give seconds above 0")
+        if not reconnect >= 0:
+            raise OptionError(f"reconnect cannot be {reconnect!r}: give seconds, 0 or more")
+        self._options, self._stopping = options, threading.Event()
+        self._source = source_of(source, timeout, self._stopping)
+        self.name, self.location = self._source.name, self._source.location
+        for output in outputs:
+            format_of(output)
+            check_writable(output, replace_any=True, source=Path(self.location))
+        if isinstance(record, Path):
+            check_recordable(record, Path(self.location), force=force)
+        self._recorder = Recorder(record) if record else None
+        if self._recorder and not isinstance(record, Path) and isinstance(self._source, PipeSource):
+            self._source.pipe.tee, self._recorder = self._recorder.pass_on, None
+        self._intake = Intake(self._source, options, self._recorder, reconnect, self._stopping)
+        self._keeper = Keeper(outputs, export, force=force)
+        self._reporter: Reporter | None = None
+        self._events = self._run()
+
+    def __next__(self) -> Event:
+        return next(self._events)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def stop(self) -> None:
+        """Have the events run to their `end` soon. This may be called from a signal handler or any thread."""
+        self._stopping.set()
+
+    def close(self) -> None:
+        """Stop, and complete the files without yielding the last events."""
+        self.stop()
+        self._events.close()
+
+    def detection(self) -> Detection:
+        """Return the shots and sequences so far; after `end`, those that `detect` would find."""
+        if self._reporter is None or self._reporter.end == self._reporter.start:
+            raise InputError(f"{self.name}: no frame has been analysed")
+        return self._reporter.detection()
+
+    def _run(self) -> Generator[Event, None, None]:
+        # Threads that still decode when Python exits can crash it.
+        atexit.register(self.close)
+        self._intake.start()
+        try:
+            while (batch := self._intake.batch()) is not None:
+                yield from self._analyse(batch)
+        except (GeneratorExit, KeyboardInterrupt, SystemExit):
+            self.stop()
+            while (batch := self._intake.batch()) is not None:
+                self._analyse(batch)
+            self._finish()
+            raise
+        else:
+            yield from self._finish()
+            self._raise_error()
+        finally:
+            self._intake.close()
+            atexit.unregister(self.close)
+
+    def _analyse(self, batch: list[Arrival]) -> list[Event]:
+        told: list[Event] = []
+        newest = next((arrival for arrival in reversed(batch) if isinstance(arrival, Thumbnail)), None)
+        for arrival in batch:
+            if isinstance(arrival, Opened):
+                self._reporter = Reporter(arrival.media, self._options, arrival.start)
+                told.append(self._reporter.note(events.started(arrival.start, self.name, arrival.media)))
+            elif self._reporter is None:
+                continue
+            elif isinstance(arrival, Thumbnail):
+                told += self._reporter.push(arrival, more=arrival is not newest)
+            elif isinstance(arrival, Gap):
+                told.append(self._reporter.note(events.gap(*arrival)))
+                if arrival.reason == "reconnected":
+                    lost = f"the source was lost for {arrival.seconds:.1f} seconds before this frame"
+                    self._reporter.damage.append(Damage(arrival.frame, arrival.frame + 1, lost))
+            else:
+                told.append(self._reporter.note(arrival))
+        reporter = self._reporter
+        if reporter and reporter.end > reporter.start:
+            told += self._warnings(reporter, self._keeper.refresh(reporter.end, reporter.detection))
+        return told
+
+    def _warnings(self, reporter: Reporter, messages: list[str]) -> list[Event]:
+        return [reporter.note(Notice("warning", reporter.end, {"message": message})) for message in messages]
+
+    def _finish(self) -> list[Event]:
+        intake, reporter = self._intake, self._reporter
+        if reporter is None or reporter.end == reporter.start:
+            return []
+        stopped = self._stopping.is_set() or isinstance(intake.error, BrokenPipeError)
+        reason = "stopped" if stopped else "failed" if intake.error else "lost" if intake.failure else "ended"
+        end, frames, damage = intake.ending()
+        reporter.media = replace(reporter.media, frames=frames)
+        *told, last = [*map(reporter.note, damage), *reporter.finish(end, reason)]
+        return [*told, *self._warnings(reporter, self._keeper.complete(reporter.detection)), last]
+
+    def _raise_error(self) -> None:
+        error, reporter = self._intake.error, self._reporter
+        # A stop may come before there is anything to read, and a reader may leave when it has enough.
+        if isinstance(error, BrokenPipeError) or (
+            self._stopping.is_set() and not isinstance(error, OutputError)
+        ):
+            return
+        if error:
+            raise error
+        if reporter is None or reporter.end == reporter.start:
+            raise InputError(f"{self.name}: {self._intake.failure or 'no frame of its video can be decoded'}")
+
+
+def stream(
+    source: SourceLike,
+    *,
+    output: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+    export: ExportOptions | None = None,
+    record: str | os.PathLike[str] | IO[bytes] | None = None,
+    timeout: float | None = None,
+    reconnect: float = RECONNECT_SECONDS,
+    force: bool = False,
+    **options: object,
+) -> Stream:
+    """Yield each boundary, shot and sequence of a source as soon as it is certain, as a dictionary.
+
+    Parameters
+    ----------
+    source
+        A path, a URL, a file that is open in binary mode, or "-" for standard input.
+    output
+        One timeline or several to keep on disk; the suffix picks the format.
+    export
+        How those name their media.
+    record
+        A path or a binary file to copy the stream to. The timelines point at the path.
+    timeout
+        Seconds with no data that count as a stall: 10 for a URL and 30 for a pipe, unless given.
+    reconnect
+        Seconds to go on trying when a live URL is lost.
+    force
+        Replace a recording that exists.
+    **options
+        As for `detect`.
+
+    Raises
+    ------
+    InputError
+        If no frame can be read. Later trouble with the source is told in the events.
+    OutputError
+        If the recording or the last timeline cannot be written.
+    """
+    return Stream(
+        source,
+        Options.parse(**options),
+        outputs=(Path(output),) if isinstance(output, str | os.PathLike) else tuple(map(Path, output)),
+        export=export or ExportOptions(),
+        record=Path(record) if isinstance(record, str | os.PathLike) else record,
+        timeout=timeout,
+        reconnect=reconnect,
+        force=force,
+    )

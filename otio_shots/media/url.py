@@ -1,0 +1,68 @@
+"""Opening a URL, and naming it without its secrets."""
+
+import errno
+import re
+
+import av
+from av.container import InputContainer
+
+from otio_shots.errors import InputError
+from otio_shots.media.container import safe_formats
+
+_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "udp", "tcp", "tls")
+# Without "file", so that no playlist can have a local file read.
+_PROTOCOLS = ",".join([*_SCHEMES, "crypto", "data", "httpproxy"])
+_URL = re.compile(r"\s*([a-z][a-z0-9+.-]+):/+([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
+_HOST = re.compile(r"([\w.-]*|\[[\w:.%]+\])(:\d{1,5})?")
+# A playlist that has not grown is fetched twice in a segment's time.
+_FETCHES_OF_A_STALLED_PLAYLIST = 6
+
+
+def is_url(text: str) -> bool:
+    return bool(_URL.fullmatch(text))
+
+
+def public_name(url: str) -> str:
+    """Return the scheme, host and port. Services put keys in the path, too, so all the rest goes."""
+    parts = _URL.fullmatch(url)
+    if not parts:
+        return "..."
+    scheme, authority, rest = parts.groups()
+    host = authority.rpartition("@")[2]
+    # A later @ may end a password that holds a slash, and then this is no host.
+    if "@" in rest or not _HOST.fullmatch(host):
+        return f"{scheme.lower()}://..."
+    return f"{scheme.lower()}://{host}{'/...' if rest.strip('/') else ''}"
+
+
+def cause(error: av.FFmpegError) -> str:
+    """Say what went wrong. The error's own text holds the whole URL."""
+    return "it is not a video" if isinstance(error, av.InvalidDataError) else str(error.strerror).lower()
+
+
+def open_url(url: str, timeout: float, probing: dict[str, str]) -> InputContainer:
+    """Connect. FFmpeg keeps the time, since PyAV's timeout would wait on Python for every datagram."""
+    scheme, _, rest = url.strip().partition(":")
+    scheme = scheme.lower()
+    if scheme not in _SCHEMES:
+        raise InputError(f"{public_name(url)}: the scheme must be one of {', '.join(_SCHEMES)}")
+    microseconds = str(round(min(timeout, 2000) * 1e6))
+    options = probing | {
+        "protocol_whitelist": _PROTOCOLS,
+        "format_whitelist": f"{safe_formats()},hls,dash,rtsp,rtp",
+        "rw_timeout": microseconds,
+        "rtsp_flags": "prefer_tcp",
+        "overrun_nonfatal": "1",
+        "m3u8_hold_counters": str(_FETCHES_OF_A_STALLED_PLAYLIST),
+        # Resumes a download where it broke off. Endless sources are left to `Feed`.
+        "reconnect": "1",
+        "reconnect_delay_max": "4",
+    }
+    # To RTMP, this option means "listen".
+    if not scheme.startswith("rtmp"):
+        options["timeout"] = microseconds
+    try:
+        return av.open(f"{scheme}:{rest}", container_options=options)
+    except av.FFmpegError as error:
+        reason = "nothing arrived in time" if scheme == "udp" and error.errno == errno.EIO else cause(error)
+    raise InputError(f"{public_name(url)}: cannot be opened: {reason}")
