@@ -1,8 +1,12 @@
-"""Keeping the names of local files from being read as options."""
+"""Keeping the names of local files from being read as options, or as a terminal's controls."""
 
 import os
 
 import click
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 class NamesFirst(click.Command):

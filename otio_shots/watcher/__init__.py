@@ -1,0 +1,1 @@
+"""The watched folder: noticing videos, waiting until they are whole, and remembering what is done."""

@@ -1,0 +1,39 @@
+"""Where a watcher's videos, outputs and state are. A video's name is its path below the folder."""
+
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from otio_shots.errors import InputError
+
+STATE_NAME = ".otio-shots-watch.db"
+
+
+class Stamp(NamedTuple):
+    """Tells one version of a file from the next. Inodes are left out: they change when a share remounts."""
+
+    size: int
+    modified_ns: int
+
+
+@dataclass(frozen=True)
+class Places:
+    folder: Path
+    output_dir: Path
+    state: Path
+
+    @classmethod
+    def of(cls, folder: Path, output_dir: Path | None, state: Path | None) -> "Places":
+        if not os.path.isdir(folder):  # noqa: PTH112
+            raise InputError(f"{folder}: is not a folder")
+        return cls(folder, output_dir or folder, state or (output_dir or folder) / STATE_NAME)
+
+    def stamp(self, name: str) -> Stamp | None:
+        """Return None for what is gone, or is no regular file."""
+        try:
+            status = os.stat(f"{self.folder}/{name}")  # noqa: PTH116
+        except OSError:
+            return None
+        return Stamp(status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None

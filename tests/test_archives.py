@@ -1,0 +1,115 @@
+"""`detect` over folders and patterns, on this machine's cores and on a cluster."""
+
+import json
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import batch_cores, cluster
+from otio_shots.batch import processes
+from otio_shots.batch.inputs import Found, output_folders
+from tests.commands import CUTS, faults, files_in, put, shot_starts
+
+ARCHIVE = ["a/clip.mp4", "a/deep/clip.mov", "b/clip.mp4", "b/other.mp4", "b/.hidden/clip.mp4", "b/notes.txt"]
+
+
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
+    """Stand in a folder of empty files, whose failures show which were taken."""
+    for name in ARCHIVE:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("names", "outputs"),
+    [
+        (["."], ["a/clip.mp4", "a/deep/clip.mov", "b/clip.mp4", "b/other.mp4"]),
+        (["a"], ["clip.mp4", "deep/clip.mov"]),
+        (["a", "b", "b/clip.mp4"], ["a/clip.mp4", "a/deep/clip.mov", "b/clip.mp4", "b/other.mp4"]),
+        (["**/*.mp4"], ["a/clip.mp4", "b/clip.mp4", "b/other.mp4"]),
+        (["b/*"], ["clip.mp4", "other.mp4"]),
+        (["a/d*"], ["deep/clip.mov"]),
+        (["b/*.txt"], ["notes.txt"]),
+        (["a/clip.mp4", "b/other.mp4"], ["clip.mp4", "other.mp4"]),
+        (["a/clip.mp4", "b/clip.mp4"], ["a/clip.mp4", "b/clip.mp4"]),
+    ],
+)
+def test_where_outputs_go(run, archive, names, outputs):
+    # Every video is skipped only if its output is looked for exactly here.
+    for output in outputs:
+        put(archive / "b" / "notes.txt", archive / ".out" / f"{output}.otio")
+    result = run("detect", *names, "--output-dir", ".out", "--skip-existing")
+    assert result.exit_code == 0
+    assert result.stderr.split(": ")[1] == f"{len(outputs)} skipped\n"
+
+
+@given(st.lists(st.tuples(st.lists(st.sampled_from("ab"), max_size=3), st.integers(-1, 3)), max_size=6))
+def test_no_two_videos_share_an_output(places):
+    videos = {
+        Path(*folders, "clip.mp4"): None if depth < 0 else Path(*folders[:depth]) for folders, depth in places
+    }
+    folders = output_folders([Found(*found) for found in videos.items()], Path("out"))
+    assert len(set(folders.values())) == len(videos)
+    assert all(folder.is_relative_to("out") and ".." not in folder.parts for folder in folders.values())
+
+
+@pytest.mark.parametrize("name", ["*.mxf", "empty"])
+def test_finding_nothing_is_a_failure(run, archive, name):
+    (archive / "empty").mkdir()
+    result = run("detect", name)
+    assert result.exit_code == 1
+    assert f"{name}: " in result.stderr and "no video" in result.stderr
+
+
+def test_resuming_writes_only_what_is_missing(run, three_shots, tmp_path):
+    put(three_shots, *(tmp_path / "in" / folder / "clip.mp4" for folder in "abc"))
+    out = tmp_path / "out"
+    for name in ("a/clip.mp4.otio", "a/clip.mp4.json", "b/clip.mp4.otio"):
+        put(three_shots, out / name).write_text("mine")
+    options = ("--format", "otio,json", "--skip-existing", "--progress", "json")
+    result = run("detect", tmp_path / "in", "--output-dir", out, *options)
+    assert (result.exit_code, result.stderr.splitlines()[-1]) == (0, "3 videos: 2 done, 1 skipped")
+    assert len(files_in(out)) == 6
+    assert (out / "b" / "clip.mp4.otio").read_text() == "mine"
+    assert shot_starts(out / "c" / "clip.mp4.otio") == CUTS
+    last = {"done": 120, "total": 120, "video": str(tmp_path / "in" / "c" / "clip.mp4")}
+    assert last in map(json.loads, result.stdout.splitlines())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the faults need POSIX")
+def test_a_decoder_that_hangs_is_stopped(run, three_shots, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(faults(tmp_path))
+    monkeypatch.setattr(processes, "STALL_SECONDS", 6)
+    put(three_shots, tmp_path / "in" / "hang.mp4", tmp_path / "in" / "later.mp4")
+    result = run("detect", tmp_path / "in", "--jobs", 2)
+    assert result.exit_code == 1
+    assert "hang.mp4: the decoder made no progress" in result.stderr
+    assert shot_starts(tmp_path / "in" / "later.mp4.otio") == CUTS
+
+
+def test_a_batch_starts_no_interpreter_for_each_file(tmp_path):
+    batch_cores.make_clips(tmp_path, 8)
+    assert batch_cores.processes_started(tmp_path, jobs=2) == 2
+
+
+def test_a_cluster_that_loses_a_worker_writes_the_local_timelines(tmp_path):
+    pytest.importorskip("distributed")
+    assert cluster.run(tmp_path, files=8) == []
+
+
+def test_a_scheduler_that_is_not_there_is_named(run, three_shots, tmp_path, monkeypatch):
+    monkeypatch.setattr(pytest.importorskip("otio_shots.batch.cluster"), "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        result = run("detect", three_shots, "--output-dir", tmp_path, "--scheduler", address)
+    (line,) = result.stderr.splitlines()
+    assert result.exit_code == 1
+    assert f"{address}: no Dask scheduler" in line
