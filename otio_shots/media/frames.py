@@ -4,33 +4,30 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import dropwhile
+from itertools import dropwhile, groupby, islice
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import av
 import numpy as np
 from av.container import InputContainer
-from av.filter.graph import Graph
-from av.sidedata.sidedata import Type as SideData
-from av.video.reformatter import ColorPrimaries, Colorspace, ColorTrc, VideoReformatter
 from av.video.stream import VideoStream
 
 from otio_shots.errors import InputError
 from otio_shots.media.clock import FrameClock
 from otio_shots.media.container import main_video_stream
 from otio_shots.media.facts import fraction
-from otio_shots.values import Pixels
 
 Content = TypeVar("Content", av.VideoFrame, "av.Packet[Any]")
 Timed: TypeAlias = tuple[int | None, Content]
 
-HDR_CURVES = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
-UNTAGGED = 2
 _TRANSPORT_FORMATS = {"mpegts", "mpeg"}
 # Elsewhere the clock may be reset in mid-file, so a number is known only by reading from the start.
 _INDEXED_FORMATS = {"mov", "matroska", "mxf"}
 # A seek throws away the frames that the decoder's threads have in hand.
 _SEEK_COST_FRAMES = 8
+_MOST_PICTURES_A_NUMBER = 16
+# Containers round timestamps, Matroska to the millisecond.
+_ROUNDING_SECONDS = Fraction(1, 900)
 
 
 def is_indexed(container: InputContainer) -> bool:
@@ -90,12 +87,18 @@ class FrameReader(Generic[Content]):
         self.shift = Fraction(0)
         self._origin: int | None = None
         self._reached = 0
-        self._pictures: Iterator[Shown[Content]] = self._numbered(self._read())
-        first = next(self._pictures, None)
-        if first is None:
+        self.span_end = Fraction(0)
+        self._groups: Iterator[list[Shown[Content]]] = self._grouped(self._read())
+        # The pictures of three numbers in a row. Only at a variable rate does a number have several.
+        self._before: list[Shown[Content]] = []
+        self._showing: list[Shown[Content]] = next(self._groups, [])
+        self._coming: list[Shown[Content]] = next(self._groups, [])
+        if not self._showing:
             raise InputError(f"{name}: no frame of its video can be decoded")
-        self._showing: Shown[Content] = first
-        self._coming: Shown[Content] | None = next(self._pictures, None)
+
+    def _grouped(self, pictures: Iterator[Timed[Content]]) -> Iterator[list[Shown[Content]]]:
+        for _, group in groupby(self._numbered(pictures), lambda shown: shown.frame):
+            yield list(islice(group, _MOST_PICTURES_A_NUMBER))
 
     def _numbered(self, pictures: Iterator[Timed[Content]]) -> Iterator[Shown[Content]]:
         transport = self._container.format.name in _TRANSPORT_FORMATS
@@ -106,12 +109,13 @@ class FrameReader(Generic[Content]):
             frame = clock.number(pts)
             seconds = frame / self._rate
             if pts is not None:
+                off_grid = pts * self._time_base + self.shift - seconds
                 at_origin = self._origin is None and frame == 0
-                if at_origin:
-                    self._origin = pts
-                if at_origin or abs(pts * self._time_base + self.shift - seconds) * 2 * self._rate > 1:
-                    self.shift = seconds - pts * self._time_base
-                seconds = pts * self._time_base + self.shift
+                self._origin = pts if at_origin else self._origin
+                if at_origin or abs(off_grid) * 2 * self._rate > 1:
+                    self.shift -= off_grid
+                elif abs(off_grid) > _ROUNDING_SECONDS:
+                    seconds += off_grid
             self._reached = frame + max(round((content.duration or 0) * self._time_base * self._rate), 1)
             yield Shown(frame, seconds, content)
 
@@ -129,7 +133,7 @@ class FrameReader(Generic[Content]):
         if self._origin is None or not is_indexed(self._container):
             return
         origin, units_per_frame = self._origin, 1 / (self._rate * self._time_base)
-        target, frames_ahead = frame - 1, frame - self._showing.frame
+        target, frames_ahead = frame - 1, frame - self._showing[0].frame
         if frames_ahead <= _SEEK_COST_FRAMES:
             return
         if not self._worth_seeking(origin + int(target * units_per_frame), frames_ahead):
@@ -142,87 +146,67 @@ class FrameReader(Generic[Content]):
                     return
                 raise InputError(f"{self._name}: its index is damaged near frame {frame}") from None
             # Pictures that lead a keyframe may be built on others that were not decoded.
-            self._pictures = self._numbered(dropwhile(lambda timed: not _is_key(timed[1]), self._read()))
-            landed = next(self._pictures, None)
-            if landed and (landed.frame < frame or target <= 0):
-                self._showing, self._coming = landed, next(self._pictures, None)
+            self._groups = self._grouped(dropwhile(lambda timed: not _is_key(timed[1]), self._read()))
+            landed = next(self._groups, [])
+            if landed and (landed[0].frame < frame or target <= 0):
+                self._before, self._showing, self._coming = [], landed, next(self._groups, [])
                 return
             if target <= 0:
                 raise InputError(f"{self._name}: its index is damaged near frame {frame}")
             target -= 3 * (frame - target) + 4
 
-    def _step(self, coming: Shown[Content]) -> None:
-        if coming.frame > self._showing.frame:
-            self._showing = coming
-        self._coming = next(self._pictures, None)
+    def _step(self) -> None:
+        self._before, self._showing, self._coming = self._showing, self._coming, next(self._groups, [])
 
     def _check_reaches(self, frame: int) -> None:
-        if self._coming is None and frame >= self._reached:
+        if not self._coming and frame >= self._reached:
             raise InputError(f"{self._name}: ends after {self._reached} frames, before the timeline does")
 
     def at(self, frame: int) -> Content:
-        """Return the picture on screen at that frame. Of pictures that share a number, the first counts."""
+        """Return the picture that the detector saw at that frame: the first with its number, or one held."""
         self._seek_before(frame)
-        while self._showing.frame < frame and self._coming and self._coming.frame <= frame:
-            self._step(self._coming)
+        while self._coming and self._coming[0].frame <= frame:
+            self._step()
         self._check_reaches(frame)
-        return self._showing.content
+        return self._showing[0].content
 
     def span(self, start: int, end: int) -> Iterator[Shown[Content]]:
-        """Yield the picture on screen at `start`, then those that follow it before `end`.
-
-        Further pictures that share the last number are left out: they may belong to the next shot.
-        """
-        yield Shown(start, start / self._rate, self.at(start))
-        while (coming := self._coming) and coming.frame < end:
-            if coming.frame < end - 1 or coming.frame > self._showing.frame:
-                yield coming
-            self._step(coming)
+        """Yield every picture of the shot from `start` to `end`, and leave its end in `span_end`."""
+        self.at(start)
+        if self._showing[0].frame == start:
+            pictures = _across_cut(self._before, self._showing) + self._showing
+        else:
+            pictures = [Shown(start, start / self._rate, self._showing[-1].content)]
+        while self._coming and self._coming[0].frame < end:
+            yield from pictures
+            self._step()
+            pictures = self._showing
         self._check_reaches(end - 1)
+        self.span_end = end / self._rate
+        if self._coming and self._coming[0].frame == end:
+            across = _across_cut(self._showing, self._coming)
+            self.span_end = (across or self._coming)[0].seconds
+            pictures = pictures[: max(len(pictures) - len(across), 1)]
+        yield from pictures
+
+
+def _across_cut(before: list[Shown[Content]], after: list[Shown[Content]]) -> list[Shown[Content]]:
+    """Return those pictures of the last number before a cut that already show the next shot.
+
+    The detector saw only the first picture of each number, so the cut lies at the greatest change between.
+    """
+    if len(before) < 2:
+        return []
+    images = np.array([_glimpse(shown.content) for shown in (*before, after[0])], float)
+    return before[int(np.abs(np.diff(images, axis=0)).sum(axis=(1, 2, 3)).argmax()) + 1 :]
+
+
+def _glimpse(content: "av.VideoFrame | av.Packet[Any]") -> Any:
+    with suppress(av.FFmpegError):
+        for frame in [content] if isinstance(content, av.VideoFrame) else content.decode():
+            return frame.to_ndarray(width=32, height=18, format="rgb24", interpolation="AREA")
+    return np.zeros((18, 32, 3))
 
 
 def _is_key(content: "av.VideoFrame | av.Packet[Any]") -> bool:
     return content.key_frame if isinstance(content, av.VideoFrame) else content.is_keyframe
-
-
-def display_matrix(frame: av.VideoFrame) -> list[int] | None:
-    matrix = frame.side_data.get(SideData.DISPLAYMATRIX)
-    return None if matrix is None else np.frombuffer(bytes(matrix), np.int32).tolist()
-
-
-class Developer:
-    """Turns frames into pictures as a player shows them: upright, with square pixels, in sRGB."""
-
-    def __init__(self, reader: FrameReader[av.VideoFrame]):
-        self._pixel_aspect = fraction(reader.stream.sample_aspect_ratio) or Fraction(1)
-        self._reformatter = VideoReformatter()
-
-    def __call__(self, frame: av.VideoFrame, longest_side: int | None = None) -> Pixels:
-        """Return the picture as BGR, no larger than `longest_side`."""
-        width, height = frame.width * self._pixel_aspect, Fraction(frame.height)
-        scale = min(Fraction(longest_side) / max(width, height), Fraction(1)) if longest_side else 1
-        hdr = frame.color_trc in HDR_CURVES
-        # Players take untagged HD for BT.709, where the scaler would take it for BT.601.
-        untagged_hd = frame.colorspace == UNTAGGED and frame.height > 576
-        image = self._reformatter.reformat(
-            _deinterlaced(frame) if frame.interlaced_frame and scale > 0.5 else frame,
-            max(round(width * scale), 1),
-            max(round(height * scale), 1),
-            "bgr24",
-            src_colorspace=Colorspace.ITU709 if untagged_hd else None,
-            interpolation="AREA" if scale < 0.5 else "BICUBIC",
-            dst_color_trc=ColorTrc.BT709 if hdr else None,
-            dst_color_primaries=ColorPrimaries.BT709 if hdr else None,
-        ).to_ndarray()
-        a, b, _, c, d, *_ = display_matrix(frame) or (1, 0, 0, 0, 1)
-        if abs(b) > abs(a):
-            image, a, d = image.swapaxes(0, 1), c, b
-        return np.ascontiguousarray(image[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1], np.uint8)
-
-
-def _deinterlaced(frame: av.VideoFrame) -> av.VideoFrame:
-    graph = Graph()
-    graph.link_nodes(graph.add_buffer(frame), graph.add("estdif", "mode=frame"), graph.add("buffersink"))
-    graph.vpush(frame)
-    graph.vpush(None)
-    return graph.vpull()

@@ -9,7 +9,8 @@ import av
 import cv2
 
 from otio_shots.media.container import open_file
-from otio_shots.media.frames import Developer, FrameReader, decoded
+from otio_shots.media.develop import Developer
+from otio_shots.media.frames import FrameReader, decoded
 from otio_shots.split.pieces import follows
 from otio_shots.timeline.cutlist import Clip, CutList
 from otio_shots.values import Media
@@ -68,7 +69,7 @@ def _webp(develop: Developer, frame: av.VideoFrame, budget: int) -> bytes:
 def read_pictures(media: Media, frames: set[int], budget: int) -> Pictures:
     with open_file(Path(media.path)) as container:
         reader = FrameReader(container, media.path, media.rate, decoded)
-        develop, origin_seconds = Developer(reader), -float(reader.shift)
+        develop, origin_seconds = Developer(reader.stream), -float(reader.shift)
         images = {
             frame: b64encode(_webp(develop, reader.at(frame), budget)).decode() for frame in sorted(frames)
         }

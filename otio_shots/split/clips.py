@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,7 @@ from av.audio.stream import AudioStream
 from av.container import OutputContainer
 
 from otio_shots.errors import OutputError
-from otio_shots.media.facts import fraction
-from otio_shots.media.frames import FrameReader
+from otio_shots.media.frames import FrameReader, Shown
 from otio_shots.outputs import replacing
 from otio_shots.split.encoding import Encoding, PictureEncoder, add_sound_stream
 from otio_shots.split.sound import Sound
@@ -32,19 +32,18 @@ def _ticks_a_second(rate: Fraction) -> int:
 class _Clip:
     """One open clip. Times count from frame 0 of the source."""
 
-    def __init__(self, output: OutputContainer, writer: "ClipWriter", start: int, first: Any):
+    def __init__(self, output: OutputContainer, writer: "ClipWriter", start: int, first: Shown[Any]):
         self._output, self._writer = output, writer
         media, source = writer.media, writer.reader.stream
-        self._start = self._sound_reached = start / media.rate
+        self._start = self._sound_reached = first.seconds
         self._ticks = _ticks_a_second(media.rate)
-        self._source_tick = fraction(source.time_base)
         self._last_pts: int | None = None
         self._durations: dict[int, int] = {}
         self._waiting: list[av.Packet[Any]] = []
         self._encoder = None
         tick = Fraction(1, self._ticks)
-        if isinstance(first, av.VideoFrame):
-            self._encoder = PictureEncoder(output, source, first, media.rate, tick, writer.encoding)
+        if isinstance(first.content, av.VideoFrame):
+            self._encoder = PictureEncoder(output, source, first.content, media.rate, tick, writer.encoding)
             self._picture = self._encoder.stream
         else:
             self._picture = output.add_stream_from_template(source)
@@ -56,12 +55,6 @@ class _Clip:
         ]
         self._samples = [0] * len(self._sound)
 
-    def _pts(self, seconds: Fraction) -> int:
-        """Return the time in the clip, on the grid of frames if only the source's rounding took it off."""
-        on_grid = round(seconds * self._writer.media.rate) / self._writer.media.rate
-        exact = on_grid if abs(on_grid - seconds) <= self._source_tick else seconds
-        return round((exact - self._start) * self._ticks)
-
     def _mux_pictures(self, packets: "list[av.Packet[Any]]") -> None:
         """Packets wait for their length, which is known only once the next picture has come."""
         self._waiting += packets
@@ -71,7 +64,7 @@ class _Clip:
             self._output.mux(packet)
 
     def _begin_picture(self, seconds: Fraction) -> int:
-        pts = self._pts(seconds)
+        pts = round((seconds - self._start) * self._ticks)
         if self._last_pts is not None:
             pts = max(pts, self._last_pts + 1)
             self._durations[self._last_pts] = pts - self._last_pts
@@ -136,11 +129,13 @@ class ClipWriter:
 
     def write(self, path: Path, start: int, end: int, advance: Callable[[int], None]) -> None:
         """`advance` is called with each further count of frames done."""
+        pictures = self.reader.span(start, end)
+        first, reached = next(pictures), start
         with self._opened(path) as output:
-            clip, reached = _Clip(output, self, start, self.reader.at(start)), start
-            for shown in self.reader.span(start, end):
+            clip = _Clip(output, self, start, first)
+            for shown in chain([first], pictures):
                 clip.add_picture(shown.seconds, shown.content)
-                advance(shown.frame - reached)
-                reached = shown.frame
-            clip.finish(end / self.media.rate)
+                advance(max(shown.frame - reached, 0))
+                reached = max(shown.frame, reached)
+            clip.finish(self.reader.span_end)
         advance(end - reached)

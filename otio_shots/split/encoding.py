@@ -10,8 +10,8 @@ from av.container import OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from av.video.stream import VideoStream
 
+from otio_shots.media.develop import HDR_CURVES, display_matrix
 from otio_shots.media.facts import fraction
-from otio_shots.media.frames import HDR_CURVES, display_matrix
 from otio_shots.split.sound import Track
 
 # Intra-only codecs that a QuickTime file can hold.
@@ -77,7 +77,7 @@ class PictureEncoder:
         codec.color_range, codec.color_primaries = self._range, first.color_primaries
         codec.color_trc, codec.colorspace = first.color_trc, _BT709 if self._from_rgb else first.colorspace
         if aspect := fraction(source.sample_aspect_ratio):
-            codec.sample_aspect_ratio = self.stream.sample_aspect_ratio = aspect
+            codec.sample_aspect_ratio = aspect
         if first.interlaced_frame:
             codec.flags |= av.codec.context.Flags.interlaced_dct
             codec.field_order = source.cctx.field_order

@@ -9,7 +9,8 @@ import cv2
 
 from otio_shots.errors import InputError, OutputError
 from otio_shots.media.container import main_video_stream, open_file
-from otio_shots.media.frames import Developer, FrameReader, coded, decoded
+from otio_shots.media.develop import Developer
+from otio_shots.media.frames import FrameReader, coded, decoded
 from otio_shots.outputs import check_writable, replacing
 from otio_shots.split.clips import ClipWriter
 from otio_shots.split.encoding import Encoding, can_copy
@@ -67,7 +68,7 @@ def _write_stills(files: Files, advance: Callable[[int], None]) -> None:
     media = files[0][0].media
     with open_file(Path(media.path)) as container:
         reader = FrameReader(container, media.path, media.rate, decoded)
-        develop = Developer(reader)
+        develop = Developer(reader.stream)
         for piece, path in files:
             image = best_still(reader, develop, piece.start, piece.end)
             with replacing(path) as temporary:

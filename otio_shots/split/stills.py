@@ -4,7 +4,8 @@ import av
 import cv2
 import numpy as np
 
-from otio_shots.media.frames import Developer, FrameReader
+from otio_shots.media.develop import Developer
+from otio_shots.media.frames import FrameReader
 from otio_shots.values import Pixels
 
 _CANDIDATES = 9
