@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,6 +38,23 @@ def _crop(value: Any) -> Crop:
     if min(crop.width, crop.height) < 16:
         raise ValueError("the width and height must be at least 16 pixels")
     return crop
+
+
+def _rate(value: Any) -> Fraction:
+    text = str(value).strip()
+    if (
+        not re.fullmatch(r"\d{1,6}(\.\d{1,15}|/[1-9]\d{0,5})?", text)
+        or not 1 <= (rate := Fraction(text)) <= 1000
+    ):
+        raise ValueError("give 1 to 1000 frames a second, as 24, 23.976 or 24000/1001")
+    ntsc = Fraction(1000 * round(rate), 1001)
+    return ntsc if "." in text and rate.denominator > 1 and abs(rate - ntsc) < 0.005 else rate
+
+
+def _switch(value: Any) -> bool:
+    if str(value).lower() not in ("true", "false", "1", "0"):
+        raise ValueError("give true or false")
+    return str(value).lower() in ("true", "1")
 
 
 def _one_of(*choices: str) -> Callable[[Any], str]:
@@ -90,6 +108,12 @@ class Options:
         default=None, metadata=_described(Time.parse, "TIME", "Begin here, as 90, 1:30, 2160f or a timecode.")
     )
     end: Time | None = field(default=None, metadata=_described(Time.parse, "TIME", "Stop before this time."))
+    rate: Fraction | None = field(
+        default=None, metadata=_described(_rate, "FPS", "The frame rate of a numbered image sequence.")
+    )
+    every_frame: bool = field(
+        default=False, metadata=_described(_switch, "", "Decode every frame, also where nothing can lie.")
+    )
     model: Path | None = field(
         default=None, metadata=_described(Path, "FILE", "Weights to use in place of the shipped ones.")
     )
