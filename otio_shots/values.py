@@ -35,12 +35,31 @@ class AudioStream:
 
 
 @dataclass(frozen=True, slots=True)
+class Numbering:
+    """How the files of an image sequence are named, in the terms of OTIO's `ImageSequenceReference`.
+
+    Frame 0 has the number `first`. With a `step` above 1, each image is held for that many frames.
+    """
+
+    prefix: str
+    suffix: str
+    first: int
+    padding: int
+    step: int = 1
+
+    def name(self, frame: int) -> str:
+        """Return the name of the file that is shown at a frame."""
+        return f"{self.prefix}{self.first + frame - frame % self.step:0{self.padding}d}{self.suffix}"
+
+
+@dataclass(frozen=True, slots=True)
 class Media:
     """What an editor must know of a source.
 
     `width` and `height` are as stored; `rotation` is the clockwise turn, in degrees, that shows the
     picture upright. `start_timecode` is the embedded timecode of frame 0, as a count of frames, and
-    `timecode_source` says where it was found.
+    `timecode_source` says where it was found. An image sequence has `images`, and its `path` is that of
+    the first image.
     """
 
     path: str
@@ -55,6 +74,7 @@ class Media:
     timecode_source: str | None = None
     reel: str | None = None
     audio: tuple[AudioStream, ...] = ()
+    images: Numbering | None = None
 
 
 @dataclass(frozen=True, slots=True)
