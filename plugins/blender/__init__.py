@@ -2,7 +2,7 @@
 
 import bpy
 
-from .interface import DetectShots, Preferences
+from .interface import DetectShots, Preferences, draw_status
 
 bl_info = {
     "name": "Detect Shots (otio-shots)",
@@ -27,9 +27,11 @@ def register() -> None:
     bpy.utils.register_class(DetectShots)
     for menu in _MENUS:
         menu.append(_draw_menu_item)
+    bpy.types.STATUSBAR_HT_header.prepend(draw_status)
 
 
 def unregister() -> None:
+    bpy.types.STATUSBAR_HT_header.remove(draw_status)
     for menu in _MENUS:
         menu.remove(_draw_menu_item)
     if DetectShots.running:

@@ -37,11 +37,25 @@ def _selected_movies(context: Context) -> set[str]:
 
 
 def _words(options: str) -> list[str]:
+    words = shlex.shlex(options, posix=True)
+    # A backslash is part of a Windows path here, and no escape.
+    words.whitespace_split, words.escape, words.commenters = True, "", ""
     try:
-        # A backslash is part of a Windows path here, and no escape.
-        return shlex.split(options.replace("\\", "\\\\"))
+        return list(words)
     except ValueError as error:
         raise AnalysisError(f"Options in the add-on's preferences: {error}") from None
+
+
+def _show_status(context: Context, status: str) -> None:
+    changed, DetectShots.status = status != DetectShots.status, status
+    if changed and context.workspace:
+        # The one call that redraws the status bar. Text set through it would stay behind in its workspace.
+        context.workspace.status_text_set(None)
+
+
+def draw_status(bar: bpy.types.Header, context: Context) -> None:
+    if DetectShots.status:
+        bar.layout.label(text=DetectShots.status, icon="TIME", translate=False)
 
 
 class DetectShots(bpy.types.Operator):
@@ -52,6 +66,7 @@ class DetectShots(bpy.types.Operator):
     bl_options: ClassVar = {"UNDO"}
 
     running: ClassVar["DetectShots | None"] = None
+    status: ClassVar[str] = ""
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -82,7 +97,7 @@ class DetectShots(bpy.types.Operator):
             if analysis := self._advance():
                 number = f"{self._files - len(self._requests)} of {self._files}"
                 status = f"{analysis.video.name} ({number}): {analysis.share_done():.0%}"
-                context.workspace.status_text_set(f"Detecting shots in {status}. Esc cancels")
+                _show_status(context, f"Detecting shots in {status}. Esc cancels")
                 return {"PASS_THROUGH"}
         except Exception:
             self.cancel(context)
@@ -92,12 +107,12 @@ class DetectShots(bpy.types.Operator):
 
     def cancel(self, context: Context) -> None:
         """Leave the background. Blender calls this too, when it loads another file or quits."""
-        DetectShots.running = None
-        if self._analysis:
-            self._analysis.close()
-        context.window_manager.event_timer_remove(self._timer)
-        for workspace in bpy.data.workspaces if context.window else ():
-            workspace.status_text_set(None)
+        if DetectShots.running:
+            DetectShots.running = None
+            if self._analysis:
+                self._analysis.close()
+            context.window_manager.event_timer_remove(self._timer)
+            _show_status(context, "")
 
     def _begin(self, context: Context) -> None:
         # Names, because the user goes on editing, and an undo invalidates each reference.
