@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from otio_shots.errors import OptionError as OptionError
     from otio_shots.errors import OtioShotsError as OtioShotsError
     from otio_shots.errors import OutputError as OutputError
+    from otio_shots.live.api import Stream as Stream
+    from otio_shots.live.api import stream as stream
     from otio_shots.live.pushed import FrameStream as FrameStream
-    from otio_shots.live.run import Stream as Stream
-    from otio_shots.live.run import stream as stream
     from otio_shots.pipeline import detect as detect
     from otio_shots.timeline.build import to_timeline as to_timeline
     from otio_shots.values import AudioStream as AudioStream
@@ -30,8 +30,8 @@ _HOMES = {
     "OtioShotsError": "errors",
     "OutputError": "errors",
     "detect": "pipeline",
-    "stream": "live.run",
-    "Stream": "live.run",
+    "stream": "live.api",
+    "Stream": "live.api",
     "FrameStream": "live.pushed",
     "to_timeline": "timeline.build",
     "AudioStream": "values",

@@ -8,12 +8,12 @@ from threading import Event, Thread
 from typing import NamedTuple, TypeAlias
 
 from otio_shots.errors import InputError, OutputError
-from otio_shots.live.events import Notice
-from otio_shots.media.feed import Feed
-from otio_shots.media.pipe import POLL_SECONDS, put_unless
+from otio_shots.live.events import Notice, gap
 from otio_shots.media.reader import ENDS_EARLY, VideoReader
-from otio_shots.media.record import Recorder
-from otio_shots.media.sources import PipeSource, Source, UrlSource
+from otio_shots.media.streams.feed import Feed
+from otio_shots.media.streams.pipe import POLL_SECONDS, put_unless
+from otio_shots.media.streams.record import Recorder
+from otio_shots.media.streams.sources import PipeSource, Source, UrlSource
 from otio_shots.options import Options
 from otio_shots.shots.finder import FILE_BLOCK
 from otio_shots.values import Damage, Media, Thumbnail
@@ -30,13 +30,7 @@ class Opened(NamedTuple):
     start: int
 
 
-class Gap(NamedTuple):
-    frame: int
-    reason: str
-    seconds: float
-
-
-Arrival: TypeAlias = Opened | Thumbnail | Gap | Damage | Notice
+Arrival: TypeAlias = Opened | Thumbnail | Damage | Notice
 
 
 class Intake:
@@ -92,7 +86,7 @@ class Intake:
         return batch
 
     def _is_stuck(self) -> bool:
-        """FFmpeg cannot be interrupted while it waits for a network, so the thread may have to be left to it."""
+        """FFmpeg cannot be interrupted while it waits for a network, so the thread may have to be left."""
         silence = time.monotonic() - max(self._idle_since, self._feed.heard if self._feed else 0)
         if self._stopping.is_set():
             return silence > _PATIENCE_AFTER_STOP_SECONDS
@@ -111,14 +105,13 @@ class Intake:
         if reader is None:
             return 0, 0, []
         reader.cut_short()
-        damage = reader.damage[self._damage_sent :]
         recorded = feed.splicer.frames if feed and self._recorder else 0
         # The decoder of a thread that was left behind still holds the last few frames.
         end = max(reader.end, 0 if self._options.end else recorded)
-        if self._stopping.is_set():
+        damage, stopped = reader.damage[self._damage_sent :], self._stopping.is_set()
+        if stopped or self.failure:
             damage = [each for each in damage if each.reason != ENDS_EARLY]
-        elif self.failure:
-            damage = [each for each in damage if each.reason != ENDS_EARLY]
+        if self.failure and not stopped:
             damage.append(Damage(end, end + 1, f"the source was lost: {self.failure}"))
         return end, recorded or reader.media.frames, damage
 
@@ -167,15 +160,16 @@ class Intake:
 
     def _on_frame(self, frame: int, pts: int | None, jump_seconds: float | None) -> None:
         self._frame, feed = frame + 1, self._feed
-        gaps = [] if jump_seconds is None else [Gap(frame, "timestamps", jump_seconds)]
+        gaps: list[Arrival] = [] if jump_seconds is None else [gap(frame, "timestamps", jump_seconds)]
         while feed and feed.splicer.joins and (pts is None or feed.splicer.joins[0].pts <= pts):
-            leap = feed.splicer.joins.popleft().seconds
-            gaps += [] if leap is None else [Gap(frame, "timestamps", leap)]
-        while feed and feed.outages:
-            gaps.append(Gap(frame, "reconnected", feed.outages.popleft()))
-        for gap in gaps:
-            if self._reader and self._reader.span.holds(frame):
-                self._send(gap)
+            join = feed.splicer.joins.popleft()
+            gaps.append(gap(frame, "reconnected" if join.reconnected else "timestamps", join.seconds))
+            if join.reconnected:
+                lost = f"the source was lost for {join.seconds:.1f} seconds before this frame"
+                gaps.append(Damage(frame, frame + 1, lost))
+        if self._reader and self._reader.span.holds(frame):
+            for arrival in gaps:
+                self._send(arrival)
 
     def _on_retry(self, reason: str, attempt: int) -> None:
         self._send(Notice("reconnecting", self._frame, {"reason": reason, "attempt": attempt}))

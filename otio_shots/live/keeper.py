@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from otio_shots.errors import OutputError
@@ -36,10 +37,16 @@ class Keeper:
 
     def complete(self, detection: Callable[[], Detection]) -> list[str]:
         """Write the last timeline, and wait for it. This time a failure is raised."""
+        if not self._outputs:
+            return []
         with self._thread:
-            # On the same thread, whose memory from the writes before is free again.
-            last = self._thread.submit(self._write, detection(), 0) if self._outputs else None
-        return self._new(last.result()) if last else []
+            try:
+                # On the same thread, whose memory from the writes before is free again.
+                last = self._thread.submit(self._write, detection(), 0).result
+            except RuntimeError:
+                # Python is exiting, and has ended that thread.
+                last = partial(self._write, detection(), 0)
+        return self._new(last())
 
     def _outcome(self) -> list[str]:
         writing, self._writing = self._writing, None

@@ -10,8 +10,8 @@ from otio_shots.errors import InputError, OptionError
 from otio_shots.live import events
 from otio_shots.live.events import Event
 from otio_shots.live.reporter import Reporter
-from otio_shots.media.pushed import NAME, PushedFrames
 from otio_shots.media.rate import snap_rate
+from otio_shots.media.streams.pushed import NAME, PushedFrames
 from otio_shots.options import Options
 from otio_shots.values import Detection
 

@@ -7,7 +7,7 @@ from otio_shots.live.events import Event, Notice
 from otio_shots.options import Options
 from otio_shots.pipeline import Analysis, Finding
 from otio_shots.shots.finder import FILE_BLOCK, LIVE_BLOCK
-from otio_shots.values import Boundary, Damage, Detection, Media, Sequence, Shot, Thumbnail
+from otio_shots.values import Boundary, Damage, Detection, Media, Sequence, Shot, Thumbnail, sequence_name
 
 
 class Reporter:
@@ -23,7 +23,7 @@ class Reporter:
 
     def push(self, thumbnail: Thumbnail, *, more: bool = False) -> list[Event]:
         """With `more`, later frames are at hand, so this one may wait and be analysed with them, for less."""
-        self._analysis._finder._block = FILE_BLOCK if more else LIVE_BLOCK
+        self._analysis.finder._block = FILE_BLOCK if more else LIVE_BLOCK
         self.end = thumbnail.frame + 1
         return self._tell(self._analysis.push(thumbnail))
 
@@ -46,12 +46,12 @@ class Reporter:
         return [self.note(events.found(finding)) for finding in findings]
 
     def detection(self) -> Detection:
-        """Return all so far. The shot that is still open reaches to the newest frame, in the last sequence."""
+        """Return all so far. The open shot reaches to the newest frame, in the last sequence."""
         media = replace(self.media, frames=max(self.media.frames, self.end))
         closed = self._analysis.detection(media, self.damage)
         start = self._opening.frame if self._opening else self.start
         if self._finished or start >= self.end:
             return closed
-        *earlier, last = closed.sequences or [Sequence(start, start, "Sequence 1")]
+        *earlier, last = closed.sequences or [Sequence(start, start, sequence_name(1))]
         shot = Shot(start, self.end, self._opening, breaking_distance=0.0 if closed.shots else float("inf"))
         return replace(closed, shots=(*closed.shots, shot), sequences=(*earlier, replace(last, end=self.end)))

@@ -1,35 +1,28 @@
-"""`stream`: from a source to its events, its recording and its timeline."""
+"""From a source to its events, its recording and its timeline."""
 
-import atexit
-import os
 import threading
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Self
+from typing import IO
 
 from otio_shots.errors import InputError, OptionError, OutputError
 from otio_shots.exports.formats import format_of
 from otio_shots.exports.options import ExportOptions
 from otio_shots.live import events
 from otio_shots.live.events import Event, Notice
-from otio_shots.live.intake import Arrival, Gap, Intake, Opened
+from otio_shots.live.intake import Arrival, Intake, Opened
 from otio_shots.live.keeper import Keeper
 from otio_shots.live.reporter import Reporter
-from otio_shots.media.record import Recorder, check_recordable
-from otio_shots.media.sources import PipeSource, SourceLike, source_of
+from otio_shots.media.streams.record import Recorder, check_recordable
+from otio_shots.media.streams.sources import PipeSource, SourceLike, source_of
 from otio_shots.options import Options
 from otio_shots.outputs import check_writable
-from otio_shots.values import Damage, Detection, Thumbnail
-
-RECONNECT_SECONDS = 60
+from otio_shots.values import Detection, Thumbnail
 
 
-class Stream(Iterator[Event]):
-    """The events of a source, which is opened when the first is asked for. `stream` makes one.
-
-    Leaving a `with` block, `close` and Ctrl-C all complete the recording and the timeline.
-    """
+class Run:
+    """Nothing is opened until the first of `events` is asked for. `stream` describes the arguments."""
 
     def __init__(
         self,
@@ -61,35 +54,21 @@ class Stream(Iterator[Event]):
         self._intake = Intake(self._source, options, self._recorder, reconnect, self._stopping)
         self._keeper = Keeper(outputs, export, force=force)
         self._reporter: Reporter | None = None
-        self._events = self._run()
-
-    def __next__(self) -> Event:
-        return next(self._events)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+        self.events = self._run()
 
     def stop(self) -> None:
-        """Have the events run to their `end` soon. This may be called from a signal handler or any thread."""
         self._stopping.set()
 
     def close(self) -> None:
-        """Stop, and complete the files without yielding the last events."""
         self.stop()
-        self._events.close()
+        self.events.close()
 
     def detection(self) -> Detection:
-        """Return the shots and sequences so far; after `end`, those that `detect` would find."""
         if self._reporter is None or self._reporter.end == self._reporter.start:
             raise InputError(f"{self.name}: no frame has been analysed")
         return self._reporter.detection()
 
     def _run(self) -> Generator[Event, None, None]:
-        # Threads that still decode when Python exits can crash it.
-        atexit.register(self.close)
         self._intake.start()
         try:
             while (batch := self._intake.batch()) is not None:
@@ -105,7 +84,6 @@ class Stream(Iterator[Event]):
             self._raise_error()
         finally:
             self._intake.close()
-            atexit.unregister(self.close)
 
     def _analyse(self, batch: list[Arrival]) -> list[Event]:
         told: list[Event] = []
@@ -118,11 +96,6 @@ class Stream(Iterator[Event]):
                 continue
             elif isinstance(arrival, Thumbnail):
                 told += self._reporter.push(arrival, more=arrival is not newest)
-            elif isinstance(arrival, Gap):
-                told.append(self._reporter.note(events.gap(*arrival)))
-                if arrival.reason == "reconnected":
-                    lost = f"the source was lost for {arrival.seconds:.1f} seconds before this frame"
-                    self._reporter.damage.append(Damage(arrival.frame, arrival.frame + 1, lost))
             else:
                 told.append(self._reporter.note(arrival))
         reporter = self._reporter
@@ -155,54 +128,3 @@ class Stream(Iterator[Event]):
             raise error
         if reporter is None or reporter.end == reporter.start:
             raise InputError(f"{self.name}: {self._intake.failure or 'no frame of its video can be decoded'}")
-
-
-def stream(
-    source: SourceLike,
-    *,
-    output: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
-    export: ExportOptions | None = None,
-    record: str | os.PathLike[str] | IO[bytes] | None = None,
-    timeout: float | None = None,
-    reconnect: float = RECONNECT_SECONDS,
-    force: bool = False,
-    **options: object,
-) -> Stream:
-    """Yield each boundary, shot and sequence of a source as soon as it is certain, as a dictionary.
-
-    Parameters
-    ----------
-    source
-        A path, a URL, a file that is open in binary mode, or "-" for standard input.
-    output
-        One timeline or several to keep on disk; the suffix picks the format.
-    export
-        How those name their media.
-    record
-        A path or a binary file to copy the stream to. The timelines point at the path.
-    timeout
-        Seconds with no data that count as a stall: 10 for a URL and 30 for a pipe, unless given.
-    reconnect
-        Seconds to go on trying when a live URL is lost.
-    force
-        Replace a recording that exists.
-    **options
-        As for `detect`.
-
-    Raises
-    ------
-    InputError
-        If no frame can be read. Later trouble with the source is told in the events.
-    OutputError
-        If the recording or the last timeline cannot be written.
-    """
-    return Stream(
-        source,
-        Options.parse(**options),
-        outputs=(Path(output),) if isinstance(output, str | os.PathLike) else tuple(map(Path, output)),
-        export=export or ExportOptions(),
-        record=Path(record) if isinstance(record, str | os.PathLike) else record,
-        timeout=timeout,
-        reconnect=reconnect,
-        force=force,
-    )

@@ -4,7 +4,7 @@ import json
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ from otio_shots.exports.options import ExportOptions
 from otio_shots.options import Options
 
 if TYPE_CHECKING:
-    from otio_shots.live.run import Stream
+    from otio_shots.live.run import Run
 
 _MESSAGES = {
     "reconnecting": "{source}: {reason}; reconnecting (attempt {attempt})",
@@ -27,14 +27,14 @@ _MESSAGES = {
 
 
 @contextmanager
-def _stopping_on_signals(stream: "Stream") -> Iterator[None]:
+def _stopping_on_signals(run: "Run") -> Iterator[None]:
     """A second signal is harmless too: a terminal and a wrapper script may each send one."""
     names = [name for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     before = {getattr(signal, name): signal.getsignal(getattr(signal, name)) for name in names}
     for number, handler in before.items():
         # That is how nohup protects a program.
         if handler is not signal.SIG_IGN or number == signal.SIGINT:
-            signal.signal(number, lambda *_: stream.stop())
+            signal.signal(number, lambda *_: run.stop())
     try:
         yield
     finally:
@@ -42,13 +42,13 @@ def _stopping_on_signals(stream: "Stream") -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _report(stream: "Stream", lines: IO[str], name: str, quiet: bool) -> Exit:
-    from otio_shots.media.pipe import is_closed_pipe
+def _report(run: "Run", lines: IO[str], name: str, quiet: bool) -> Exit:
+    from otio_shots.media.streams.pipe import is_closed_pipe
 
     result = Exit.DONE
-    for event in stream:
+    for event in run.events:
         if event["event"] in _MESSAGES and not quiet:
-            say(f"otio-shots: {_MESSAGES[event['event']].format(source=stream.name, **event)}")
+            say(f"otio-shots: {_MESSAGES[event['event']].format(source=run.name, **event)}")
         result = Exit.DAMAGED if event.get("damaged") else result
         try:
             print(json.dumps(event), file=lines, flush=True)
@@ -62,11 +62,11 @@ def _report(stream: "Stream", lines: IO[str], name: str, quiet: bool) -> Exit:
     return result
 
 
-def _event_file(path: Path, stream: "Stream", stack: ExitStack) -> IO[str]:
+def _event_file(path: Path, run: "Run", stack: ExitStack) -> IO[str]:
     from otio_shots.outputs import check_writable
 
     if not path.exists() or path.is_file() or path.is_dir():
-        check_writable(path, replace_any=True, source=Path(stream.location))
+        check_writable(path, replace_any=True, source=Path(run.location))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         return stack.enter_context(path.open("w", encoding="ascii", newline="\n"))
@@ -112,7 +112,7 @@ def stream(
     **settings: Any,
 ) -> None:
     """Report the shots of SOURCE as they happen, as JSON Lines. SOURCE is a file, a URL or - for a pipe."""
-    from otio_shots.live.run import Stream
+    from otio_shots.live.run import Run
 
     events = None if events == Path("-") else events
     if record == "-" and (events is None or sys.stdout.isatty()):
@@ -125,10 +125,10 @@ def stream(
             if record == "-":
                 # Unbuffered, so that nothing is left to flush at exit if the reader has gone.
                 copy = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
-            running = Stream(source, options, outputs=outputs, export=export, record=copy, **settings)
-            lines = _event_file(events, running, stack) if events else sys.stdout
-            with _stopping_on_signals(running), running:
-                result = _report(running, lines, str(events or "standard output"), quiet)
+            run = Run(source, options, outputs=outputs, export=export, record=copy, **settings)
+            lines = _event_file(events, run, stack) if events else sys.stdout
+            with _stopping_on_signals(run), closing(run):
+                result = _report(run, lines, str(events or "standard output"), quiet)
     except OptionError as error:
         raise click.UsageError(str(error)) from None
     except OtioShotsError as error:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Lock
+from types import SimpleNamespace
 from typing import IO, Any
 
 import av
@@ -15,8 +17,9 @@ from av.video.stream import VideoStream
 
 from otio_shots.errors import OptionError, OutputError
 from otio_shots.media.facts import fraction, sound_of, tags
-from otio_shots.media.pipe import is_closed_pipe
-from otio_shots.media.splice import Packet
+from otio_shots.media.streams.pipe import is_closed_pipe
+from otio_shots.media.streams.splice import Packet
+from otio_shots.media.streams.url import is_url, public_name
 from otio_shots.outputs import check_writable
 from otio_shots.values import Media
 
@@ -44,10 +47,20 @@ def format_for(path: Path) -> str:
 
 def check_recordable(path: Path, source: Path, *, force: bool) -> None:
     """Raise unless a recording may be made there. A service that restarts must not wipe its last one."""
+    if is_url(str(path)):
+        raise OptionError(f"{public_name(str(path))}: a recording is a file; to send it on, pipe --record -")
     format_for(path)
     check_writable(path, replace_any=True, source=source)
     if path.is_file() and path.stat().st_size and not force:
         raise OutputError(f"{path}: exists; --force replaces it")
+
+
+def _write_all(file: IO[bytes], data: bytes) -> None:
+    # An unbuffered pipe takes only a part when a signal comes, such as that of Ctrl-Z.
+    while data:
+        written = file.write(data)
+        data = data[written:] if written is not None else b""
+    file.flush()
 
 
 def _codec(stream: Stream) -> str:
@@ -92,8 +105,7 @@ class Recorder:
         """Write the source's own bytes to the file object, in place of packets."""
         if not isinstance(self._target, Path):
             with self._writing():
-                self._target.write(data)
-                self._target.flush()
+                _write_all(self._target, data)
 
     def connect(self, video: VideoStream, sounds: list[AudioStream]) -> None:
         """Take the streams of the first connection, or of a later one."""
@@ -124,6 +136,7 @@ class Recorder:
             file = f"file:{file.absolute()}"
         else:
             self._format = "mpegts" if _TRANSPORT_CODECS.issuperset(self._codecs) else "matroska"
+            file = SimpleNamespace(write=partial(_write_all, file))
         container = av.open(file, "w", self._format, container_options=_MUXING)
         for stream, codec in zip(streams, self._codecs, strict=True):
             try:

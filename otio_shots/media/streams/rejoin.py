@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from av.video.stream import VideoStream
 
-from otio_shots.media.splice import Packet
+from otio_shots.media.streams.splice import Packet
 
 _KEYFRAMES_REMEMBERED = 1024
 

@@ -33,7 +33,8 @@ def put_unless(closed: Event, queue: Queue[T], item: T) -> bool:
 class Pipe:
     """A file for FFmpeg that ends early once `closed` is set, or after `timeout` seconds with no data.
 
-    `error` then holds what went wrong, if anything. `tee` is given each byte once, as it is read.
+    `error` then holds what went wrong, if anything. Nothing is read before `start`.
+    `tee` is given each byte once, as it is read.
     """
 
     def __init__(self, chunks: Iterable[bytes], timeout: float, closed: Event):
@@ -44,7 +45,7 @@ class Pipe:
         self._ended = False
         self.error: Exception | None = None
         self.tee: Callable[[bytes], None] | None = None
-        Thread(target=self._receive, args=[chunks], name="otio-shots pipe", daemon=True).start()
+        self.start = Thread(target=self._receive, args=[chunks], name="otio-shots pipe", daemon=True).start
 
     def _receive(self, chunks: Iterable[bytes]) -> None:
         last: bytes | Exception = b""

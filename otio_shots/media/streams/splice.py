@@ -5,6 +5,7 @@ the same timestamps from it, so they agree on every frame.
 """
 
 import heapq
+import time
 from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
@@ -24,10 +25,11 @@ _PACKETS_TO_FIND_THE_EARLIEST = 4
 
 
 class Join(NamedTuple):
-    """A leap that was closed at `pts`; `seconds` is None where a new connection starts."""
+    """A leap that was closed at `pts`; `seconds` is its length, or the time spent waiting for a new connection."""
 
     pts: int
-    seconds: float | None
+    seconds: float
+    reconnected: bool
 
 
 def _stamp(packet: Packet) -> int | None:
@@ -55,8 +57,12 @@ class Splicer:
     def _frame_step(self) -> int:
         return max(round(1 / (self.rate * self.time_base)), 1)
 
-    def splice(self, packets: Iterator[Packet], video: VideoStream) -> Iterator[Packet]:
-        """Retime the packets of one connection, which start with one of video, in place."""
+    def splice(self, packets: Iterator[Packet], video: VideoStream, heard: float) -> Iterator[Packet]:
+        """Retime the packets of one connection, which start with one of video, in place.
+
+        `heard` is when the connection before it last brought video.
+        """
+        self._heard = heard
         format_name = video.container.format.name
         self._video, self._wrap = video, transport_wrap(format_name)
         self._stores_dts = format_name not in _WITHOUT_DECODING_TIMES
@@ -120,7 +126,9 @@ class Splicer:
             ahead = self._times_ahead() if leap is not None else []
             self._offset = due - min([stamp, *(t for t in ahead if (stamp - t) * self.time_base < 1)])
         if self._latest is not None:
-            self.joins.append(Join(due, leap))
+            self.joins.append(
+                Join(due, time.monotonic() - self._heard if leap is None else leap, leap is None)
+            )
 
     def _decoding_time(self, pts: int) -> int:
         while len(self._reordered) < self._video.cctx.reorder_depth:

@@ -32,7 +32,7 @@ def public_name(url: str) -> str:
     # A later @ may end a password that holds a slash, and then this is no host.
     if "@" in rest or not _HOST.fullmatch(host):
         return f"{scheme.lower()}://..."
-    return f"{scheme.lower()}://{host}{'/...' if rest.strip('/') else ''}"
+    return f"{scheme.lower()}://{host}"
 
 
 def cause(error: av.FFmpegError) -> str:

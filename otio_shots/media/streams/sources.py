@@ -19,8 +19,8 @@ from av.container import InputContainer
 
 from otio_shots.errors import InputError
 from otio_shots.media.container import open_file, safe_formats
-from otio_shots.media.pipe import CHUNK_BYTES, Pipe
-from otio_shots.media.url import is_url, open_url, public_name
+from otio_shots.media.streams.pipe import CHUNK_BYTES, Pipe
+from otio_shots.media.streams.url import is_url, open_url, public_name
 
 SourceLike: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
@@ -43,7 +43,7 @@ def _is_described(container: InputContainer) -> bool:
 
 
 def _open_promptly(open_with: Callable[[dict[str, str]], InputContainer]) -> InputContainer:
-    """FFmpeg may listen for five seconds before it gives a packet. Only a start between keyframes needs that."""
+    """FFmpeg may listen for five seconds before its first packet. Only a start between keyframes needs to."""
     container = open_with({"analyzeduration": "500000"})
     if _is_described(container):
         return container
@@ -88,6 +88,7 @@ class PipeSource(Source):
             self.pipe.rewind()
             return _open_bytes(self.pipe, probing)
 
+        self.pipe.start()
         try:
             return _open_promptly(from_the_start)
         except av.FFmpegError:

@@ -1,8 +1,8 @@
 """A source as one run of video packets, however often it has to be opened again."""
 
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from itertools import count, dropwhile
 from threading import Event
 
@@ -15,11 +15,11 @@ from av.video.stream import VideoStream
 from otio_shots.errors import InputError
 from otio_shots.media.clock import transport_wrap
 from otio_shots.media.container import main_video_stream
-from otio_shots.media.record import Recorder
-from otio_shots.media.rejoin import Replays, from_keyframe
-from otio_shots.media.sources import PipeSource, Source, UrlSource
-from otio_shots.media.splice import Packet, Splicer
-from otio_shots.media.url import cause
+from otio_shots.media.streams.record import Recorder
+from otio_shots.media.streams.rejoin import Replays, from_keyframe
+from otio_shots.media.streams.sources import PipeSource, Source, UrlSource
+from otio_shots.media.streams.splice import Packet, Splicer
+from otio_shots.media.streams.url import cause
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.25, 16
 
@@ -37,9 +37,8 @@ def _has_an_end(container: InputContainer) -> bool:
 class Feed:
     """Reads the open `container`, and then new connections for as long as `reconnect` seconds bring one.
 
-    `on_retry` hears why the source is gone and the number of the next attempt. `outages` holds the seconds
-    that each reconnection took, and `heard` is when video last came. `failure` says why the packets ended,
-    unless the source did.
+    `on_retry` hears why the source is gone and the number of the next attempt. `heard` is when video last
+    came. `failure` says why the packets ended, unless the source did.
     """
 
     def __init__(
@@ -58,7 +57,6 @@ class Feed:
         self.splicer = Splicer(main_video_stream(container, source.name), live=live)
         self._replays = Replays()
         self.reconnect = 0.0
-        self.outages: deque[float] = deque()
         self.heard = time.monotonic()
         self.failure: str | None = None
 
@@ -68,29 +66,43 @@ class Feed:
     def packets(self) -> Generator[Packet, None, None]:
         """Yield the video, with an empty packet after each connection. Record it, and its sound."""
         yield from self._connection(first=True)
-        while self.reconnect and self.endless and isinstance(self._source, UrlSource):
+        while self.endless and isinstance(self._source, UrlSource) and not self._stopping.is_set():
             yield av.Packet()
-            if not (yield from self._reconnected()):
+            if self._playlist_is_closed() or not (yield from self._reconnected()):
                 return
+
+    def _playlist_is_closed(self) -> bool:
+        """FFmpeg ends a playlist that has stalled just as it ends one that is complete."""
+        if self._format != "hls":
+            return False
+        with suppress(InputError), self._source.open() as playlist:
+            if not self.failure and _has_an_end(playlist):
+                return True
+        self.failure = self.failure or "the playlist stopped growing"
+        return False
+
+    def _attempts(self) -> Iterator[int]:
+        """Count the attempts that the time allows, at intervals that double."""
+        deadline, interval = time.monotonic() + self.reconnect, _FIRST_WAIT_SECONDS
+        for attempt in count(1):
+            due = min(time.monotonic() + interval, deadline)
+            if time.monotonic() >= deadline or self._stopping.is_set():
+                return
+            yield attempt
+            self._stopping.wait(due - time.monotonic())
+            interval = min(2 * interval, _LONGEST_WAIT_SECONDS)
 
     def _reconnected(self) -> Generator[Packet, None, bool]:
         """Try until a connection brings video, and yield that. Return False if none does."""
-        heard, lost, failure = self.heard, time.monotonic(), self.failure
-        reason, wait, began = failure or "the source closed the connection", _FIRST_WAIT_SECONDS, lost
-        for attempt in count(1):
+        heard, failure = self.heard, self.failure
+        reason = failure or "the source closed the connection"
+        self._stopping.wait(min(_FIRST_WAIT_SECONDS, self.reconnect))
+        for attempt in self._attempts():
             self.close()
-            pause = max(min(began + wait, lost + self.reconnect) - time.monotonic(), 0)
-            if self._stopping.is_set() or time.monotonic() >= lost + self.reconnect:
-                break
             self._on_retry(reason, attempt)
-            if self._stopping.wait(pause):
-                break
-            wait, began = min(2 * wait, _LONGEST_WAIT_SECONDS), time.monotonic()
             try:
                 self._container = self._source.open()
                 if _has_an_end(self._container):
-                    # A playlist that has been closed.
-                    failure = None
                     break
                 yield from self._connection(first=False)
             except InputError as error:
@@ -98,10 +110,9 @@ class Feed:
                 continue
             if self.heard != heard:
                 return True
-            if self._replays.found and not self.failure:
+            if self._replays.found and not self.failure and self._format != "hls":
                 # A file that is served with no length.
-                failure = None
-                break
+                return False
         self.failure = failure
         return False
 
@@ -115,13 +126,10 @@ class Feed:
             packets = self._replays.skipped(packets, video)
         if recorder or not first:
             packets = from_keyframe(packets, video)
-        for packet in self.splicer.splice(
-            dropwhile(lambda packet: packet.stream is not video, packets), video
-        ):
+        packets = dropwhile(lambda packet: packet.stream is not video, packets)
+        for packet in self.splicer.splice(packets, video, self.heard):
             if packet.stream is video:
-                if not first:
-                    self.outages.append(time.monotonic() - self.heard)
-                first, self.heard = True, time.monotonic()
+                self.heard = time.monotonic()
                 packet = recorder.prepared(packet) if recorder else packet
             try:
                 if packet.stream is video:
@@ -144,8 +152,6 @@ class Feed:
                     return
                 if packet.size and (self._recorder or packet.stream is video):
                     yield packet
-            if self._format == "hls" and self.endless:
-                self.failure = "the playlist stopped growing"
         except av.FFmpegError as error:
             self.failure = cause(error)
         if isinstance(self._source, PipeSource) and self._source.pipe.error:
