@@ -1,18 +1,25 @@
 """Drop files in every way while the watcher is killed at random, then check each outcome.
 
+A kill takes the watcher alone, or its job processes too. It needs Linux and rsync.
+
 python -m benchmarks.watch_kills [--files 200] [--bad 10] [--kills 20] [--seed 0]
 """
 
 import argparse
 import json
+import os
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import psutil
 
 from tests.commands import faults, files_in, put, shot_starts, start, wait_until
 from tests.videos import encode, ffmpeg, shots
@@ -118,13 +125,20 @@ def run(folder, files, bad, kills, seed=0):
         time.sleep(1)
         return all(status != "pending" for status, _ in listed.values()) and listed
 
+    kills_at_work = 0
     command, crashing = ("watch", drop, "--output-dir", out), [faults(folder)]
     with ThreadPoolExecutor(files) as copiers, (folder / "log").open("w") as log:
         copies = [copiers.submit(arrive, *arrival) for arrival in arrivals]
-        for seconds in lives:
-            with start(*command, import_path=crashing, stderr=log) as watcher:
+        for life, seconds in enumerate(lives):
+            with start(*command, import_path=crashing, stderr=log, start_new_session=True) as watcher:
+                watcher_process = psutil.Process(watcher.pid)
+                # Every other kill is timed from the first job, so that a slow machine cannot dodge them all.
+                deadline = time.monotonic() + 2 * seconds * (life % 2)
+                while time.monotonic() < deadline and not watcher_process.children():
+                    time.sleep(0.05)
                 time.sleep(seconds)
-                watcher.kill()
+                kills_at_work += bool(watcher_process.children())
+                chance.choice([os.kill, os.killpg])(watcher.pid, signal.SIGKILL)
         with start(*command, import_path=crashing, stderr=log) as watcher:
             try:
                 for copy in copies:
@@ -138,7 +152,14 @@ def run(folder, files, bad, kills, seed=0):
         line for line in lines if "/good" in line and ": 3 shots" not in line and "/appended/" not in line
     ]
     crashes = [line for line in lines if "Traceback" in line]
-    return check(expected, listed, out) + [f"logged: {line}" for line in early + crashes]
+    redone = [
+        line
+        for line, count in Counter(lines).items()
+        if count > 1 and "/good" in line and "/appended/" not in line
+    ]
+    print(f"{kills_at_work} of {kills} kills came after job processes had started")
+    print(f"listed: {dict(Counter(status for status, _ in listed.values()))}")
+    return check(expected, listed, out) + [f"logged: {line}" for line in early + crashes + redone]
 
 
 if __name__ == "__main__":

@@ -83,6 +83,30 @@ def test_resuming_writes_only_what_is_missing(run, three_shots, tmp_path):
     assert last in map(json.loads, result.stdout.splitlines())
 
 
+def test_resuming_removes_what_a_killed_run_left(run, three_shots, tmp_path):
+    put(three_shots, tmp_path / "clip.mp4", tmp_path / ".otio-shots-0123456789ab.tmp")
+    run("detect", tmp_path, "--skip-existing")
+    assert files_in(tmp_path) == ["clip.mp4", "clip.mp4.otio"]
+
+
+@pytest.mark.parametrize("suffix", ["otio", "json", "csv"])
+def test_a_later_run_does_not_take_the_output_of_a_namesake(run, three_shots, tmp_path, suffix):
+    def detect(card, *more):
+        return run("detect", tmp_path / card, "--output-dir", tmp_path / "out", "--format", suffix, *more)
+
+    put(three_shots, tmp_path / "card1" / "C0001.mp4", tmp_path / "card2" / "C0001.mp4")
+    detect("card1", "--paths", "relative")
+    first = (tmp_path / "out" / f"C0001.mp4.{suffix}").read_bytes()
+    for more in ([], ["--skip-existing"]):
+        result = detect("card2", *more)
+        assert result.exit_code == 1
+        assert f"is the timeline of {tmp_path / 'card1' / 'C0001.mp4'}" in result.stderr
+    assert (tmp_path / "out" / f"C0001.mp4.{suffix}").read_bytes() == first
+    assert detect("card1", "--skip-existing").stderr == "1 video: 1 skipped\n"
+    (tmp_path / "card1").rename(tmp_path / "moved")
+    assert detect("moved").exit_code == 0
+
+
 @pytest.mark.skipif(os.name != "posix", reason="the faults need POSIX")
 def test_a_decoder_that_hangs_is_stopped(run, three_shots, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(faults(tmp_path))

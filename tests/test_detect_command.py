@@ -156,6 +156,11 @@ def test_a_name_that_exists_is_no_option_or_pattern(run, video, name, monkeypatc
     assert [path.name for path in video.parent.glob("*.otio")] == [f"{name}.otio"]
 
 
+def test_a_name_too_long_to_exist_gets_one_line(run, tmp_path):
+    result = run("detect", tmp_path / f"{'x' * 300}.mp4")
+    assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+
+
 def test_progress_as_json_lines(run, video):
     lines = [json.loads(line) for line in run("detect", video, "--progress", "json").stdout.splitlines()]
     done = [line["done"] for line in lines]
@@ -186,25 +191,46 @@ def test_a_terminal_gets_one_bar_with_the_time_left(video):
     assert re.search(r"0/2 videos: +0%.*1/2 videos.*2/2 videos: 100%", on_a_terminal(video.parent), re.S)
 
 
-def test_one_file_loads_nothing_that_only_batches_need(video):
-    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "detect", video]
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
     imports = subprocess.run(command, env=environment(), capture_output=True, text=True, check=True).stderr
-    loaded = set(re.findall(r"\| +([\w.]+)$", imports, re.M))
+    return set(re.findall(r"\| +([\w.]+)$", imports, re.M))
+
+
+HEAVY = {"av", "cv2", "numpy", "opentimelineio", "sklearn", "distributed"}
+
+
+@pytest.mark.parametrize("command", [[], ["detect"], ["watch"]])
+def test_help_loads_nothing_heavy(command):
+    loaded = imported_by(*command, "--help")
+    assert "click" in loaded
+    assert not loaded & (HEAVY | {"watchdog", "psutil", "tqdm"})
+
+
+def test_a_batch_leaves_the_libraries_to_its_job_processes(video):
+    put(video, video.with_name("second.mp4"))
+    loaded = imported_by("detect", video.parent, "--jobs", "1")
+    assert "otio_shots.batch.workers" in loaded
+    assert not loaded & HEAVY
+
+
+def test_one_file_loads_nothing_that_only_batches_need(video):
+    loaded = imported_by("detect", video)
     assert "av" in loaded
     unwanted = {"tqdm", "watchdog", "distributed", "filelock", "sqlite3", "otio_shots.batch.workers"}
     assert not loaded & unwanted
 
 
 @posix
-@pytest.mark.parametrize("count", [1, 2])
-def test_ctrl_c_in_mid_write_leaves_the_earlier_output(run, three_shots, tmp_path, count):
+@pytest.mark.parametrize(("count", "stop"), [(1, "SIGINT"), (2, "SIGINT"), (1, "SIGTERM")])
+def test_a_stop_in_mid_write_leaves_the_earlier_output(run, three_shots, tmp_path, count, stop):
     folder = tmp_path / "work"
     put(three_shots, *(folder / f"slow-write{number}.mp4" for number in range(count)))
     run("detect", folder / "slow-write0.mp4", "--end", "60f")
     before = {path: path.read_bytes() for path in folder.iterdir()}
     process = start("detect", folder, import_path=[faults(tmp_path)], start_new_session=True)
     wait_until(lambda: any(path.stat().st_size for path in folder.glob(".*.tmp")))
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, signal.Signals[stop])
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == 1
     assert {path: path.read_bytes() for path in folder.iterdir()} == before

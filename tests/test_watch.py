@@ -71,6 +71,29 @@ def test_lists_each_state_and_redoes_only_what_changed(once, status, drop, out, 
     assert "Damaged" not in (out / "half.mp4.otio").read_text()
 
 
+def test_a_video_that_comes_back_is_redone_only_if_its_timeline_is_gone(
+    once, drop, out, three_shots, tmp_path
+):
+    put(three_shots, tmp_path / "a.mp4")
+    shutil.copy2(tmp_path / "a.mp4", drop)
+    once()
+    (drop / "a.mp4").chmod(0o600)
+    assert once().output == ""
+    (out / "a.mp4.otio").unlink()
+    assert once().output == ""
+    (drop / "a.mp4").unlink()
+    shutil.copy2(tmp_path / "a.mp4", drop)
+    once()
+    assert shot_starts(out / "a.mp4.otio") == CUTS
+
+
+def test_a_reason_does_not_depend_on_how_the_folder_is_spelt(run, drop, monkeypatch):
+    (drop / "a.mp4").touch()
+    monkeypatch.chdir(drop.parent)
+    assert run("watch", "drop", "--once", "--settle", 0).stderr.count("a.mp4") == 1
+    assert run("watch", drop, "--status").stdout == "failed   a.mp4: the file is empty\n"
+
+
 def test_an_edited_timeline_is_kept(once, status, drop, out, three_shots):
     put(three_shots, drop / "a.mp4")
     once()
@@ -130,6 +153,7 @@ def test_state_of_version_1_is_read(once, status, drop, out):
     for name, size in {"day 2/café.mp4": 3000, "half.mp4": 2000, "text.mp4": 1000}.items():
         (drop / name).write_bytes(bytes(size))
         os.utime(drop / name, (1_700_000_000, 1_700_000_000))
+        put(drop / name, out / f"{name}.otio")
     assert status() == [
         "damaged  half.mp4: the file ends early",
         "failed   text.mp4: not a video",

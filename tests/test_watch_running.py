@@ -33,8 +33,8 @@ def watcher(drop):
 
     yield begin
     for process in started:
-        process.kill()
-        process.communicate()
+        with process:
+            process.kill()
 
 
 def test_events_alone_find_arrivals_and_a_paused_copy_waits(run, watcher, drop, three_shots, tmp_path):
@@ -58,6 +58,24 @@ def test_events_alone_find_arrivals_and_a_paused_copy_waits(run, watcher, drop, 
     assert (process.communicate()[1], process.returncode) == ("", 0)
 
 
+def test_a_change_of_permissions_or_time_is_no_open_copy(watcher, drop, three_shots):
+    process, _ = watcher("--rescan", 3600)
+    shutil.copy(three_shots, drop / "a.mp4")
+    assert "a.mp4: 3 shots" in process.stderr.readline()
+    (drop / "a.mp4").touch()
+    wait_until(lambda: (drop / "a.mp4.otio").stat().st_mtime > (drop / "a.mp4").stat().st_mtime)
+
+
+def test_job_processes_that_die_while_idle_are_not_held_against_a_video(watcher, drop, three_shots):
+    put(three_shots, drop / "a.mp4", drop / "b.mp4")
+    process, _ = watcher("--jobs", 2)
+    assert all("3 shots" in process.stderr.readline() for _ in "ab")
+    for child in psutil.Process(process.pid).children():
+        child.kill()
+    put(three_shots, drop / "c.mp4")
+    assert "c.mp4: 3 shots" in process.stderr.readline()
+
+
 def test_a_rescan_finds_a_change_that_sends_no_event(watcher, drop, three_shots, tmp_path):
     (drop / "linked.mp4").symlink_to(tmp_path / "elsewhere.mp4")
     process, _ = watcher("--rescan", 0.2)
@@ -79,6 +97,16 @@ def test_a_second_watcher_stands_by_and_takes_over(run, watcher, drop, three_sho
     assert "b.mp4: 3 shots" in second.stderr.readline()
     second.send_signal(signal.SIGINT)
     assert (second.communicate()[1], second.returncode) == ("", 0)
+
+
+def test_a_watcher_of_another_folder_is_refused_and_does_not_stand_by(run, watcher, tmp_path):
+    watcher("--output-dir", tmp_path / "out")
+    wait_until(
+        lambda: "its own" in run("watch", tmp_path, "--output-dir", tmp_path / "out", "--status").stderr
+    )
+    result = run("watch", tmp_path, "--output-dir", tmp_path / "out", "--once")
+    (line,) = result.stderr.splitlines()
+    assert result.exit_code == 1 and "its own --output-dir" in line
 
 
 def test_a_kill_in_mid_write_leaves_no_process_and_no_leftover(run, watcher, drop, three_shots, tmp_path):
@@ -108,8 +136,8 @@ def small_disk(tmp_path):
 
 
 def test_a_full_disk_loses_nothing_and_is_retried(run, small_disk, watcher, drop, three_shots):
-    process, _ = watcher("--output-dir", small_disk)
     (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free))
+    process, _ = watcher("--output-dir", small_disk)
     put(three_shots, drop / "a.mp4")
     assert "watch.db: cannot be written" in process.stderr.readline()
     assert "a.mp4.otio: cannot be written: no space left" in process.stderr.readline()

@@ -1,17 +1,13 @@
 """A job whose failure is a value, so that it can cross from one process or machine to another."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from otio_shots.errors import OtioShotsError, OutputError
-
-if TYPE_CHECKING:
-    from otio_shots.job import Job, Outcome
+from otio_shots.job import Job, Outcome, run_job
 
 _PROGRESS_SECONDS = 0.2
 
@@ -29,7 +25,7 @@ class Failure:
     passing: bool = False
 
 
-Result: TypeAlias = "Outcome | Failure"
+Result: TypeAlias = Outcome | Failure
 Report: TypeAlias = Callable[[Frames], None]
 
 
@@ -54,8 +50,6 @@ def attempt(job: Job, report: Report, size: int | None = None) -> Result:
 
     With `size`, a video that has grown or cannot be opened is put off rather than half analysed.
     """
-    from otio_shots.job import run_job
-
     reported_at, reported, latest = -math.inf, None, None
 
     def progress(done: int, total: int) -> None:

@@ -1,5 +1,6 @@
 """The program of a job process: jobs in on standard input, progress and results out on standard output."""
 
+import _thread
 import os
 import pickle
 import signal
@@ -13,8 +14,8 @@ from typing import Any, BinaryIO
 from otio_shots.batch.attempt import Failure, attempt
 
 READY = "ready"
-# Long enough to finish a write that has begun.
-GRACE_SECONDS = 2
+# Long enough to remove a temporary file.
+_GRACE_SECONDS = 2
 
 
 def send(pipe: Any, message: object) -> None:
@@ -31,7 +32,9 @@ def relay(pipe: BinaryIO, messages: "SimpleQueue[Any]") -> None:
 
 
 def _serve(requests: "SimpleQueue[Any]", replies: BinaryIO) -> None:
-    import otio_shots.job  # noqa: F401
+    # A broken installation must not pass for a file that crashes the decoder.
+    import otio_shots.exports.write
+    import otio_shots.pipeline  # noqa: F401
 
     send(replies, READY)
     for job, size in iter(requests.get, None):
@@ -44,21 +47,24 @@ def _serve(requests: "SimpleQueue[Any]", replies: BinaryIO) -> None:
 
 def _end_with_parent(requests: "SimpleQueue[Any]") -> None:
     relay(sys.stdin.buffer, requests)
-    time.sleep(GRACE_SECONDS)
+    # At once: a write begun later could leave a temporary file that the next watcher has not seen.
+    _thread.interrupt_main(signal.SIGTERM)
+    time.sleep(_GRACE_SECONDS)
     os._exit(1)
 
 
 def _main() -> None:
     # Ctrl-C reaches every process of the terminal; the parent decides what stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     # A library that prints must not corrupt the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     requests: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_end_with_parent, args=(requests,), daemon=True).start()
-    with suppress(OSError):
+    with suppress(OSError, SystemExit):
         _serve(requests, replies)
-    os._exit(0)
+    os._exit(1)
 
 
 if __name__ == "__main__":

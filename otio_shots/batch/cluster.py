@@ -1,7 +1,10 @@
 """Running jobs on a Dask cluster whose workers see the files under the same paths."""
 
 import logging
+import os
 import secrets
+import socket
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +12,7 @@ from typing import Any
 
 from distributed import Client, Future, KilledWorker
 
+from otio_shots import __version__
 from otio_shots.batch.attempt import Failure, Result
 from otio_shots.batch.leftovers import remove_leftovers
 from otio_shots.batch.processes import Processes
@@ -21,7 +25,12 @@ _CONNECT_SECONDS = 10
 _PROCESSES = Processes()
 
 
-def _run(job: Job, size: int | None) -> Result:
+def _run(job: Job, size: int | None, version: str) -> Result:
+    worker = f"the worker on {socket.gethostname()}"
+    if version != __version__:
+        return Failure(f"{job.video}: {worker} has otio-shots {__version__}, not {version}", passing=True)
+    if not os.path.exists(job.video):  # noqa: PTH110
+        return Failure(f"{job.video}: no such file for {worker}", passing=True)
     return _PROCESSES.run(job, lambda frames: None, size)
 
 
@@ -33,7 +42,7 @@ def _absolute(job: Job) -> Job:
 
 
 class ClusterWorkers(Workers):
-    def __init__(self, address: str):
+    def __init__(self, address: str, warn: Callable[[str], None]):
         super().__init__()
         self._address = address
         # We report in one line what Dask logs with a traceback.
@@ -42,6 +51,8 @@ class ClusterWorkers(Workers):
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise OtioShotsError(f"{address}: no Dask scheduler can be reached there: {error}") from None
+        if not self._client.nthreads():  # type: ignore[no-untyped-call]
+            warn(f"{address}: the Dask scheduler has no workers yet; waiting for one")
         # Dask drops a task whose future nobody holds.
         self._futures: set[Future[Result]] = set()
         self._folders: set[Path] = set()
@@ -52,7 +63,8 @@ class ClusterWorkers(Workers):
     def submit(self, job: Job, size: int | None = None) -> None:
         if self._client.status != "running":
             raise self._lost()
-        future = self._client.submit(_run, _absolute(job), size, key=f"otio_shots-{secrets.token_hex(16)}")
+        key = f"otio_shots-{secrets.token_hex(16)}"
+        future = self._client.submit(_run, _absolute(job), size, __version__, key=key)
         self._futures.add(future)
         self._folders.update(output.parent for output in job.outputs)
         future.add_done_callback(lambda _: self._news.put((job, lambda: self._result(job, future))))

@@ -29,17 +29,25 @@ def has_video_suffix(name: str) -> bool:
     return name.lower().endswith(_video_suffixes())
 
 
-def videos_in(folder: Path, unreadable: Callable[[str], None]) -> Iterator[str]:
-    """Yield the videos at any depth, in order, as relative names with forward slashes.
-
-    Links to folders are not followed, since they may loop. Names are text because a watcher lists tens of
-    thousands every few seconds, and a `Path` for each would double the cost.
-    """
+def walk(folder: Path, unreadable: Callable[[str], None]) -> Iterator[tuple[Path, list[str]]]:
+    """Yield each folder that is not hidden, with its files. Links to folders are not followed."""
 
     def report(error: OSError) -> None:
         unreadable(f"{error.filename}: cannot be listed: {(error.strerror or '').lower()}")
 
     for parent, folders, names in os.walk(folder, onerror=report):
         folders[:] = sorted(name for name in folders if not is_hidden(name))
-        prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        yield from (prefix + name for name in sorted(names) if has_video_suffix(name) and not is_hidden(name))
+        yield Path(parent), names
+
+
+def videos_in(
+    folder: Path, unreadable: Callable[[str], None], wanted: Callable[[str], bool] = has_video_suffix
+) -> Iterator[str]:
+    """Yield the videos at any depth, in order, as relative names with forward slashes.
+
+    Names are text because a watcher lists tens of thousands every few seconds, and a `Path` for each would
+    double the cost.
+    """
+    for parent, names in walk(folder, unreadable):
+        prefix = "".join(f"{part}/" for part in parent.relative_to(folder).parts)
+        yield from (prefix + name for name in sorted(filter(wanted, names)) if not is_hidden(name))

@@ -3,22 +3,18 @@
 `multiprocessing` does not serve: one death fails every job of its pool, and a Dask worker may not use it.
 """
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys
 import threading
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from otio_shots.batch import child
 from otio_shots.batch.attempt import Failure, Frames, Report, Result
 from otio_shots.batch.leftovers import remove_leftovers
-
-if TYPE_CHECKING:
-    from otio_shots.job import Job
+from otio_shots.job import Job
 
 STALL_SECONDS = 600
 # The cores are shared out by file, and idle library threads would spin on them.
@@ -52,6 +48,9 @@ class _Process:
             else:
                 return reply
 
+    def is_alive(self) -> bool:
+        return self._popen.poll() is None
+
     def kill(self) -> int:
         self._popen.kill()
         with suppress(OSError):
@@ -63,16 +62,21 @@ class _Process:
 class Processes:
     """Lends a process to each thread that calls `run`, and starts one only when none is idle."""
 
-    def __init__(self, started: int = 0):
+    def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._idle = [_Process() for _ in range(started)]
-        self._all = set(self._idle)
+        self._idle: list[_Process] = []
+        self._all: set[_Process] = set()
         self._closed = False
 
     def _borrow(self) -> _Process:
         with self._lock:
             if self._closed:
                 raise ChildProcessError("stopped")
+            # One that died while idle says nothing about the next file.
+            for dead in [idle for idle in self._idle if not idle.is_alive()]:
+                self._idle.remove(dead)
+                self._all.remove(dead)
+                dead.kill()
             process = self._idle.pop() if self._idle else _Process()
             self._all.add(process)
             return process

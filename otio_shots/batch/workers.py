@@ -1,22 +1,18 @@
 """Where jobs run: in this process, on this machine's cores, or on a cluster."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from otio_shots.batch.attempt import Frames, Result
 from otio_shots.batch.processes import Processes
 from otio_shots.errors import OptionError
+from otio_shots.job import Job
 
-if TYPE_CHECKING:
-    from otio_shots.job import Job
-
-News: TypeAlias = "Frames | Result"
+News: TypeAlias = Frames | Result
 
 
 class Workers:
@@ -43,9 +39,9 @@ class Workers:
 
 
 class LocalWorkers(Workers):
-    def __init__(self, count: int, started: int):
+    def __init__(self, count: int):
         super().__init__()
-        self._processes = Processes(started)
+        self._processes = Processes()
         self._threads = ThreadPoolExecutor(count)
 
     def submit(self, job: Job, size: int | None = None) -> None:
@@ -66,13 +62,11 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def start_workers(count: int | None, scheduler: str | None, *, expected_jobs: int = 0) -> Workers:
-    """Processes for the expected jobs start at once, and load their libraries while the caller does."""
+def start_workers(count: int | None, scheduler: str | None, warn: Callable[[str], None]) -> Workers:
     if scheduler is None:
-        count = count or _cores()
-        return LocalWorkers(count, min(count, expected_jobs))
+        return LocalWorkers(count or _cores())
     try:
         from otio_shots.batch.cluster import ClusterWorkers
     except ModuleNotFoundError:
         raise OptionError("--scheduler needs Dask; install otio-shots with its extra `dask`") from None
-    return ClusterWorkers(scheduler)
+    return ClusterWorkers(scheduler, warn)

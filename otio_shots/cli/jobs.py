@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+import signal
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from otio_shots.cli.common import Exit, counted, say
+from otio_shots.errors import OtioShotsError
 
 if TYPE_CHECKING:
     from otio_shots.batch.attempt import Result
@@ -41,6 +45,19 @@ def job_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def complain(message: str) -> None:
     say(f"otio-shots: {message}")
+
+
+@contextmanager
+def ending_cleanly() -> Iterator[None]:
+    """Let SIGTERM clear up as Ctrl-C does, and an error that stops the whole command be one line."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except OtioShotsError as error:
+        complain(str(error))
+        sys.exit(Exit.FAILED)
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def announce(video: Path, result: Result, quiet: bool) -> Exit:

@@ -58,7 +58,7 @@ class Watcher:
                 self._warn(f"{self._places.folder}: sends no events, so only rescans find videos: {error}")
             next_scan = time.monotonic()
             while True:
-                if time.monotonic() >= next_scan:
+                if self._notices.take_loss() or time.monotonic() >= next_scan:
                     affordable = self._scan()
                     next_scan = time.monotonic() + (rescan_seconds or affordable)
                 for name in [*self._notices.take(), *self._start_due()]:
@@ -70,6 +70,7 @@ class Watcher:
         began, began_cpu = time.monotonic(), time.thread_time()
         for name in videos_in(self._places.folder, self._warn):
             self._look_at(name)
+        self._save()
         return max(
             _SHORTEST_RESCAN_SECONDS,
             (time.thread_time() - began_cpu) / _RESCAN_CPU_SHARE,
@@ -89,9 +90,10 @@ class Watcher:
         for name, ticket in whole.items():
             # The record of an earlier version goes first, since its timeline is about to.
             self._state.put(name, self._state.get(name, ticket.stamp))
-        self._save()
+        if whole:
+            self._save()
         for name, ticket in whole.items():
-            job = self._make_job(self._places.folder / name, (self._places.output_dir / name).parent)
+            job = self._make_job(self._places.folder / name, self._places.output_folder(name))
             self._running[job.video] = name, ticket
             self._workers.submit(job, ticket.stamp.size)
         return arriving
@@ -114,7 +116,10 @@ class Watcher:
                 self._waiting.retry(name, ticket)
                 if record == before:
                     continue
-            yield job.video, Failure(record.detail) if isinstance(result, Failure) else result
+            yield (
+                job.video,
+                Failure(f"{job.video}: {record.detail}") if isinstance(result, Failure) else result,
+            )
 
     def _save(self) -> None:
         try:

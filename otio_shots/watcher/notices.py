@@ -14,9 +14,11 @@ from otio_shots.batch.folders import has_video_suffix, is_hidden
 _WANTED: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
+    events.FileAttribEvent,
     events.FileMovedEvent,
     events.FileClosedEvent,
     events.FileDeletedEvent,
+    events.EventsLostEvent,
 ]
 
 
@@ -28,6 +30,7 @@ class Notices(events.FileSystemEventHandler):
         self._observer = Observer()
         self._lock = threading.Lock()
         self._changed: set[str] = set()
+        self._lost = False
         self.unclosed: set[str] = set()
 
     def start(self) -> None:
@@ -42,6 +45,12 @@ class Notices(events.FileSystemEventHandler):
             changed, self._changed = self._changed, set()
         return changed
 
+    def take_loss(self) -> bool:
+        """Tell whether the system has dropped events since the last call."""
+        with self._lock:
+            lost, self._lost = self._lost, False
+        return lost
+
     def _video_name(self, path: str | bytes) -> str | None:
         path = os.fsdecode(path)
         if not has_video_suffix(path) or not Path(path).is_relative_to(self._folder):
@@ -53,8 +62,11 @@ class Notices(events.FileSystemEventHandler):
         names = set(filter(None, map(self._video_name, (event.src_path, event.dest_path))))
         with self._lock:
             self._changed |= names
+            if isinstance(event, events.EventsLostEvent):
+                self._lost = True
+                self.unclosed.clear()
             # Only Linux reports the closing.
-            if isinstance(event, events.FileModifiedEvent) and sys.platform == "linux":
+            elif isinstance(event, events.FileModifiedEvent) and sys.platform == "linux":
                 self.unclosed |= names
-            else:
+            elif not isinstance(event, events.FileAttribEvent):
                 self.unclosed -= names

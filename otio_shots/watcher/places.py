@@ -2,20 +2,23 @@
 
 import os
 import stat
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from otio_shots.errors import InputError
+from otio_shots.exports.formats import FORMATS, default_outputs
 
 STATE_NAME = ".otio-shots-watch.db"
 
 
-class Stamp(NamedTuple):
+@dataclass(slots=True)
+class Stamp:
     """Tells one version of a file from the next. Inodes are left out: they change when a share remounts."""
 
     size: int
     modified_ns: int
+    # Moves when the same version is dropped in again, but also with its permissions.
+    placed_ns: int = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -36,4 +39,14 @@ class Places:
             status = os.stat(f"{self.folder}/{name}")  # noqa: PTH116
         except OSError:
             return None
-        return Stamp(status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
+        return (
+            Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+            if stat.S_ISREG(status.st_mode)
+            else None
+        )
+
+    def output_folder(self, name: str) -> Path:
+        return (self.output_dir / name).parent
+
+    def has_output(self, name: str) -> bool:
+        return any(map(os.path.exists, default_outputs(Path(name), FORMATS, self.output_folder(name))))

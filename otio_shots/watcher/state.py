@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import astuple
 from typing import Literal, NamedTuple
 
 from otio_shots.errors import InputError, OutputError
@@ -21,6 +22,7 @@ CREATE TABLE videos (
     name BLOB PRIMARY KEY,
     size INTEGER NOT NULL,
     modified_ns INTEGER NOT NULL,
+    placed_ns INTEGER NOT NULL,
     status TEXT NOT NULL,
     detail BLOB NOT NULL
 ) WITHOUT ROWID;
@@ -43,6 +45,7 @@ class State:
         self._places = places
         self._records: dict[str, Record] = {}
         self._unsaved: set[str] = set()
+        self._folder_is_saved = False
         if os.path.exists(places.state):  # noqa: PTH110
             try:
                 self._load()
@@ -70,10 +73,8 @@ class State:
                 )
             for (folder,) in database.execute("SELECT folder FROM watched").fetchall():
                 self._check_folder(os.fsdecode(folder))
-            for name, size, modified_ns, status, detail in database.execute("SELECT * FROM videos"):
-                self._records[os.fsdecode(name)] = Record(
-                    Stamp(size, modified_ns), status, os.fsdecode(detail)
-                )
+            for name, *stamp, status, detail in database.execute("SELECT * FROM videos"):
+                self._records[os.fsdecode(name)] = Record(Stamp(*stamp), status, os.fsdecode(detail))
 
     def _check_folder(self, recorded: str) -> None:
         # A folder that is no longer there was moved, or is mounted elsewhere, and this one is it.
@@ -85,7 +86,15 @@ class State:
 
     def get(self, name: str, stamp: Stamp) -> Record:
         record = self._records.get(name)
-        return record if record and record.stamp == stamp else Record(stamp, "pending")
+        if not record or record.stamp != stamp:
+            return Record(stamp, "pending")
+        if record.stamp.placed_ns != stamp.placed_ns and record.status in ("done", "damaged"):
+            # A video that was cleared away with its timeline has come back. One that has stayed in place
+            # is still done without it, since another program may collect timelines.
+            if not self._places.has_output(name):
+                return Record(stamp, "pending")
+            self.put(name, record._replace(stamp=stamp))
+        return record
 
     def put(self, name: str, record: Record) -> None:
         self._records[name] = record
@@ -93,12 +102,12 @@ class State:
 
     def reopen_failed(self) -> None:
         for name, record in self._records.items():
-            if record.status == "failed":
+            if record.status in ("failed", "damaged"):
                 self.put(name, Record(record.stamp, "pending"))
 
-    def save(self, *, even_if_unchanged: bool = False) -> None:
+    def save(self) -> None:
         """Write what has changed. After an `OutputError` the next call tries again."""
-        if not self._unsaved and not even_if_unchanged:
+        if self._folder_is_saved and not self._unsaved:
             return
         folder = self._places.folder.resolve()
         # State inside its folder goes wherever that is moved or copied.
@@ -110,15 +119,16 @@ class State:
                     self._unsaved = set(self._records)
                 database.execute("REPLACE INTO watched (rowid, folder) VALUES (1, ?)", [watched])
                 database.executemany(
-                    "REPLACE INTO videos VALUES (?, ?, ?, ?, ?)", map(self._row, self._unsaved)
+                    "REPLACE INTO videos VALUES (?, ?, ?, ?, ?, ?)", map(self._row, self._unsaved)
                 )
         except sqlite3.Error as error:
             raise OutputError(f"{self._places.state}: cannot be written: {error}") from None
         self._unsaved.clear()
+        self._folder_is_saved = True
 
-    def _row(self, name: str) -> tuple[bytes, int, int, str, bytes]:
+    def _row(self, name: str) -> tuple[bytes | int | str, ...]:
         stamp, status, detail = self._records[name]
-        return os.fsencode(name), *stamp, status, os.fsencode(detail)
+        return os.fsencode(name), *astuple(stamp), status, os.fsencode(detail)
 
 
 def _has_tables(database: sqlite3.Connection) -> bool:

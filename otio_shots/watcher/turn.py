@@ -1,12 +1,11 @@
 """One watcher at a time: the others stand by, and one takes over when it ends, however it ends."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from otio_shots.batch.folders import walk
 from otio_shots.batch.leftovers import remove_leftovers
 from otio_shots.errors import OutputError
 from otio_shots.watcher.places import Places
@@ -29,6 +28,8 @@ def turn(places: Places, warn: Callable[[str], None], *, once: bool) -> Iterator
     """Yield the state when it is ours alone, or with `once` None if the other watcher does all the work."""
     lock = FileLock(f"{places.state}.lock")
     if not _acquired(lock, places, 0):
+        # The state of another folder is refused now, rather than when its watcher ends.
+        State(places)
         warn(f"{places.folder}: another watcher is at work; standing by")
         while not _acquired(lock, places, 1):
             if once and all(record.status != "pending" for record in survey(places, warn).values()):
@@ -36,9 +37,7 @@ def turn(places: Places, warn: Callable[[str], None], *, once: bool) -> Iterator
                 return
     try:
         state = State(places)
-        state.save(even_if_unchanged=True)
-        remove_leftovers(Path(folder) for folder, _, _ in os.walk(places.output_dir))
+        remove_leftovers(folder for folder, _ in walk(places.output_dir, lambda message: None))
         yield state
-        state.save()
     finally:
         lock.release()

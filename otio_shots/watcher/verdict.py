@@ -16,10 +16,12 @@ def verdict(job: Job, stamp: Stamp, result: Result) -> Record:
                 stamp, "damaged", "; ".join(dict.fromkeys(damage.reason for damage in result.damage))
             )
         return Record(stamp, "done")
+    # A cluster names the video by its absolute path.
+    cause = result.reason.removeprefix(f"{job.video}: ").removeprefix(f"{job.video.absolute()}: ")
     if not result.passing:
-        return Record(stamp, "failed", result.reason)
+        return Record(stamp, "failed", cause)
     for output in job.outputs:
         with suppress(OSError):
             if output.is_file() and not is_our_unedited_output(output):
                 return Record(stamp, "failed", f"{output}: was edited or is not ours, so it is kept")
-    return Record(stamp, "pending", result.reason)
+    return Record(stamp, "pending", cause)

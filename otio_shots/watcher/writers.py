@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
-# An event may be lost, so a closing is awaited only this long.
-UNCLOSED_SECONDS = 120
+# A file can be changed without being opened, so a closing is awaited only this long.
+_UNCLOSED_SECONDS = 600
 
 
 def _open_for_writing() -> set[str]:
@@ -27,7 +27,7 @@ def _was_just_written(path: Path) -> bool:
     with suppress(OSError):
         status = path.stat()
         # Setting a file's time also reports a change with no closing, but parts these two.
-        return status.st_mtime_ns == status.st_ctime_ns and time.time() - status.st_mtime < UNCLOSED_SECONDS
+        return status.st_mtime_ns == status.st_ctime_ns and time.time() - status.st_mtime < _UNCLOSED_SECONDS
     return False
 
 

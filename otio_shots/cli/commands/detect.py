@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -14,10 +13,9 @@ import click
 
 from otio_shots.cli.common import Exit, analysis_options, counted, say
 from otio_shots.cli.export_options import export_options, format_option, output_option
-from otio_shots.cli.jobs import announce, complain, job_options, worst
+from otio_shots.cli.jobs import announce, complain, ending_cleanly, job_options, worst
 from otio_shots.cli.names import NamesFirst
 from otio_shots.cli.progress import DISPLAYS, Display
-from otio_shots.errors import OtioShotsError
 from otio_shots.exports.formats import default_outputs
 from otio_shots.exports.options import ExportOptions
 from otio_shots.options import Options
@@ -86,6 +84,7 @@ def detect(
     VIDEO is a file, a folder, or a quoted pattern such as 'rushes/**/*.mov'.
     """
     from otio_shots.batch.inputs import find_videos, output_folders
+    from otio_shots.job import Job
 
     problems: list[str] = []
     folders = output_folders(find_videos(names, problems.append), output_dir)
@@ -93,33 +92,28 @@ def detect(
         raise click.UsageError("-o names the outputs of one video; otherwise use --output-dir and --format.")
     for problem in problems:
         complain(problem)
-    wanted = {}
-    for video, folder in folders.items():
-        paths = outputs or default_outputs(video, formats, folder)
-        if paths := tuple(path for path in paths if not (skip_existing and os.path.isfile(path))):  # noqa: PTH113
-            wanted[video] = paths
+    job_for = partial(Job, options=options, export=export, replace_any=bool(outputs), force=force)
+    todo = [
+        job_for(video=video, outputs=outputs or default_outputs(video, formats, folder))
+        for video, folder in folders.items()
+    ]
     exits = []
-    try:
-        with ExitStack() as stack:
-            workers = None
-            if len(wanted) > 1 or (wanted and scheduler):
-                from otio_shots.batch.workers import start_workers
+    with ending_cleanly(), ExitStack() as stack:
+        if skip_existing:
+            from otio_shots.batch.resume import unfinished
 
-                workers = start_workers(jobs, scheduler, expected_jobs=len(wanted))
-                stack.callback(workers.close)
-            from otio_shots.job import Job
+            todo = unfinished(todo)
+        workers = None
+        if len(todo) > 1 or (todo and scheduler):
+            from otio_shots.batch.workers import start_workers
 
-            job_for = partial(Job, options=options, export=export, replace_any=bool(outputs), force=force)
-            todo = [job_for(video=video, outputs=paths) for video, paths in wanted.items()]
-            style = progress or ("bar" if sys.stderr.isatty() and not quiet else "none")
-            display = stack.enter_context(closing(DISPLAYS[style](list(wanted))))
-            for job, result in _results(todo, workers, display):
-                with display.finish(job.video):
-                    exits.append(announce(job.video, result, quiet))
-    except OtioShotsError as error:
-        complain(str(error))
-        sys.exit(Exit.FAILED)
-    skipped = len(folders) - len(wanted)
+            workers = stack.enter_context(closing(start_workers(jobs, scheduler, complain)))
+        style = progress or ("bar" if sys.stderr.isatty() and not quiet else "none")
+        display = stack.enter_context(closing(DISPLAYS[style]([job.video for job in todo])))
+        for job, result in _results(todo, workers, display):
+            with display.finish(job.video):
+                exits.append(announce(job.video, result, quiet))
+    skipped = len(folders) - len(todo)
     if not quiet and (len(folders) > 1 or skipped):
         say(_totals(exits, skipped))
     sys.exit(Exit.FAILED if problems else worst(exits))

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,10 +12,9 @@ import click
 
 from otio_shots.cli.common import Exit, analysis_options, say
 from otio_shots.cli.export_options import export_options, format_option
-from otio_shots.cli.jobs import announce, complain, job_options, worst
+from otio_shots.cli.jobs import announce, complain, ending_cleanly, job_options, worst
 from otio_shots.cli.names import NamesFirst, printable
-from otio_shots.errors import OtioShotsError
-from otio_shots.exports.formats import default_outputs
+from otio_shots.exports.formats import check_installed, default_outputs
 from otio_shots.exports.options import ExportOptions
 from otio_shots.options import Options
 
@@ -30,21 +27,11 @@ _DAY_SECONDS = 86400
 def _print_status(places: Places, as_json: bool) -> None:
     from otio_shots.watcher.status import survey
 
-    for name, (_, status, detail) in survey(places, complain).items():
-        reason = detail.removeprefix(f"{places.folder / name}: ")
+    for name, (_, status, reason) in survey(places, complain).items():
         if as_json:
             click.echo(json.dumps({"video": name, "status": status, "reason": reason or None}))
         else:
             click.echo(printable(f"{status:8} {name}{reason and ': '}{reason}"))
-
-
-@contextmanager
-def _terminating_like_ctrl_c() -> Iterator[None]:
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 @click.command(cls=NamesFirst)
@@ -53,7 +40,7 @@ def _terminating_like_ctrl_c() -> Iterator[None]:
 @click.option("--once", is_flag=True, help="Do what is there, and exit.")
 @click.option("--status", is_flag=True, help="List each video as done, damaged, failed or pending, and exit.")
 @click.option("--json", "as_json", is_flag=True, help="Print the --status as JSON Lines.")
-@click.option("--retry-failed", is_flag=True, help="Give the videos that failed earlier another try.")
+@click.option("--retry-failed", is_flag=True, help="Give failed and damaged videos another try.")
 @click.option(
     "--settle",
     metavar="SECONDS",
@@ -103,12 +90,14 @@ def watch(
                 video=video, outputs=default_outputs(video, formats, place), options=options, export=export
             )
 
+        for name in formats:
+            check_installed(name, places.output_dir)
         with turn(places, complain, once=once) as state:
             if state is None:
                 return Exit.DONE
             if retry_failed:
                 state.reopen_failed()
-            with closing(start_workers(jobs, scheduler)) as workers:
+            with closing(start_workers(jobs, scheduler, complain)) as workers:
                 watcher = Watcher(places, state, workers, make_job, complain, settle)
                 if not once and not quiet:
                     say(f"{folder}: watching")
@@ -118,15 +107,12 @@ def watch(
     if as_json and not status:
         raise click.UsageError("--json goes with --status.")
     try:
-        places = Places.of(folder, output_dir, state_file)
-        if status:
-            _print_status(places, as_json)
-            return
-        with _terminating_like_ctrl_c():
-            sys.exit(work(places))
-    except OtioShotsError as error:
-        complain(str(error))
-        sys.exit(Exit.FAILED)
+        with ending_cleanly():
+            places = Places.of(folder, output_dir, state_file)
+            if status:
+                _print_status(places, as_json)
+            else:
+                sys.exit(work(places))
     except KeyboardInterrupt:
         # That is how a watcher is meant to end; only `--once` leaves work undone.
         if once or status:
