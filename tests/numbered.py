@@ -1,7 +1,10 @@
 """Videos whose frames show their own number, with a beep at each cut, and timelines for them."""
 
+import json
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import av
@@ -69,14 +72,18 @@ def cut_at(frame, confidence=1.0):
     return Boundary(frame, "cut", frame, frame, confidence)
 
 
-def timeline_for(video, output, boundaries=(), *, distances=None, black=(), threshold=0.5):
-    """Write a timeline with those boundaries (frames, for plain cuts), whatever a detector would find."""
-    with open_file(video) as container:
+def timeline_for(video, output, boundaries=(), *, distances=None, black=(), threshold=0.5, **facts):
+    """Write a timeline with those boundaries (frames, for plain cuts), whatever a detector would find.
+
+    `facts` replace those of the media.
+    """
+    with open_file(Path(video)) as container:
         reader = VideoReader(container, str(video), Options())
         for _ in reader.thumbnails():
             pass
     boundaries = [cut_at(boundary) if isinstance(boundary, int) else boundary for boundary in boundaries]
-    edges = [0, *(boundary.frame for boundary in boundaries), reader.end]
+    media = replace(reader.media, **facts)
+    edges = [0, *(boundary.frame for boundary in boundaries), media.frames]
     distances = [float("inf"), *(distances or [0.0] * len(boundaries))]
     shots = tuple(
         Shot(start, end, boundary, start in black, distance)
@@ -84,8 +91,14 @@ def timeline_for(video, output, boundaries=(), *, distances=None, black=(), thre
             pairwise(edges), [None, *boundaries], distances, strict=True
         )
     )
-    write(Detection(reader.media, shots, group(shots, threshold), threshold), output)
+    write(Detection(media, shots, group(shots, threshold), threshold), output)
     return output
+
+
+def edit(timeline, change):
+    document = json.loads(timeline.read_text())
+    change(document)
+    timeline.write_text(json.dumps(document))
 
 
 class Heard(NamedTuple):

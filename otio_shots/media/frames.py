@@ -13,14 +13,13 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from otio_shots.errors import InputError
-from otio_shots.media.clock import FrameClock
+from otio_shots.media.clock import FrameClock, transport_wrap
 from otio_shots.media.container import main_video_stream
 from otio_shots.media.facts import fraction
 
 Content = TypeVar("Content", av.VideoFrame, "av.Packet[Any]")
 Timed: TypeAlias = tuple[int | None, Content]
 
-_TRANSPORT_FORMATS = {"mpegts", "mpeg"}
 # Elsewhere the clock may be reset in mid-file, so a number is known only by reading from the start.
 _INDEXED_FORMATS = {"mov", "matroska", "mxf"}
 # A seek throws away the frames that the decoder's threads have in hand.
@@ -47,7 +46,8 @@ def decoded(container: InputContainer, stream: VideoStream) -> Iterator[Timed[av
 
     def decode(packet: "av.Packet[Any] | None") -> Iterator[Timed[av.VideoFrame]]:
         with suppress(av.FFmpegError):
-            yield from ((frame.best_effort_timestamp, frame) for frame in stream.cctx.decode(packet))
+            for frame in stream.cctx.decode(packet):
+                yield frame.dts if container.format.name == "avi" else frame.best_effort_timestamp, frame
 
     if not stream.cctx.is_open:
         stream.cctx.thread_type = "AUTO"
@@ -96,13 +96,20 @@ class FrameReader(Generic[Content]):
         if not self._showing:
             raise InputError(f"{name}: no frame of its video can be decoded")
 
+    @property
+    def sound_shift(self) -> Fraction:
+        """AVI holds only times of decoding, so its pictures seem late by the decoder's delay."""
+        if self._container.format.name != "avi" or self._origin is None:
+            return self.shift
+        return self.shift + min(self._origin, self.stream.cctx.reorder_depth) * self._time_base
+
     def _grouped(self, pictures: Iterator[Timed[Content]]) -> Iterator[list[Shown[Content]]]:
         for _, group in groupby(self._numbered(pictures), lambda shown: shown.frame):
             yield list(islice(group, _MOST_PICTURES_A_NUMBER))
 
     def _numbered(self, pictures: Iterator[Timed[Content]]) -> Iterator[Shown[Content]]:
-        transport = self._container.format.name in _TRANSPORT_FORMATS
-        clock = FrameClock(self._rate, self._time_base, live=transport, wrap=2**33 if transport else None)
+        wrap = transport_wrap(self._container.format.name)
+        clock = FrameClock(self._rate, self._time_base, live=bool(wrap), wrap=wrap)
         if self._origin is not None:
             clock.number(self._origin)
         for pts, content in pictures:
@@ -197,7 +204,7 @@ def _across_cut(before: list[Shown[Content]], after: list[Shown[Content]]) -> li
     """
     if len(before) < 2:
         return []
-    images = np.array([_glimpse(shown.content) for shown in (*before, after[0])], float)
+    images = np.array([_glimpse(shown.content) for shown in before + after[:1]], np.int16)
     return before[int(np.abs(np.diff(images, axis=0)).sum(axis=(1, 2, 3)).argmax()) + 1 :]
 
 

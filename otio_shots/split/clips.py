@@ -1,6 +1,7 @@
 """Writing clips, one after another, in one pass over the source."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -13,6 +14,7 @@ from av.audio.stream import AudioStream
 from av.container import OutputContainer
 
 from otio_shots.errors import OutputError
+from otio_shots.media.facts import fraction
 from otio_shots.media.frames import FrameReader, Shown
 from otio_shots.outputs import replacing
 from otio_shots.split.encoding import Encoding, PictureEncoder, add_sound_stream
@@ -39,7 +41,8 @@ class _Clip:
         self._ticks = _ticks_a_second(media.rate)
         self._last_pts: int | None = None
         self._durations: dict[int, int] = {}
-        self._waiting: list[av.Packet[Any]] = []
+        self._waiting: deque[av.Packet[Any]] = deque()
+        self._first_dts: int | None = None
         self._encoder = None
         tick = Fraction(1, self._ticks)
         if isinstance(first.content, av.VideoFrame):
@@ -48,6 +51,8 @@ class _Clip:
         else:
             self._picture = output.add_stream_from_template(source)
             self._picture.time_base = tick
+            if aspect := fraction(source.sample_aspect_ratio):
+                self._picture.cctx.sample_aspect_ratio = aspect
         label = format_timecode(media.start_timecode + start, media.rate, media.drop_frame)
         self._picture.metadata.update({"timecode": label} | ({"reel_name": media.reel} if media.reel else {}))
         self._sound: list[AudioStream] = [
@@ -58,10 +63,20 @@ class _Clip:
     def _mux_pictures(self, packets: "list[av.Packet[Any]]") -> None:
         """Packets wait for their length, which is known only once the next picture has come."""
         self._waiting += packets
-        while self._waiting and (pts := self._waiting[0].pts) in self._durations:
-            packet = self._waiting.pop(0)
+        if self._first_dts is None and packets:
+            self._first_dts = packets[0].dts
+        while len(self._waiting) > 1 and (pts := self._waiting[0].pts) in self._durations:
+            packet = self._waiting.popleft()
             packet.duration = self._durations.pop(pts)
             self._output.mux(packet)
+
+    def _mux_last_picture(self, length: int) -> None:
+        """Players add up the steps between decoding times, which at a variable rate may fall short."""
+        packet, first_dts = self._waiting.pop(), self._first_dts or 0
+        pts = packet.pts or 0
+        packet.dts = dts = max(packet.dts or 0, pts + first_dts)
+        packet.duration = max(self._durations[pts], length + first_dts - dts)
+        self._output.mux(packet)
 
     def _begin_picture(self, seconds: Fraction) -> int:
         pts = round((seconds - self._start) * self._ticks)
@@ -86,7 +101,7 @@ class _Clip:
 
     def _add_sound(self, end: Fraction) -> None:
         sound = self._writer.sound
-        blocks = sound.between(self._sound_reached, end, self._writer.reader.shift)
+        blocks = sound.between(self._sound_reached, end, self._writer.reader.sound_shift)
         self._sound_reached = end
         for number, (stream, track, samples) in enumerate(
             zip(self._sound, sound.tracks, blocks, strict=True)
@@ -99,8 +114,9 @@ class _Clip:
                 self._output.mux(stream.encode(frame))
 
     def finish(self, end: Fraction) -> None:
-        self._begin_picture(end)
+        length = self._begin_picture(end)
         self._mux_pictures(self._picture.encode(None) if self._encoder else [])
+        self._mux_last_picture(length)
         while self._sound_reached < end:
             self._add_sound(min(self._sound_reached + _SOUND_BLOCK_SECONDS, end))
         for stream in self._sound:
@@ -117,7 +133,7 @@ class ClipWriter:
     def _opened(self, path: Path) -> Iterator[OutputContainer]:
         # The default of 1/1000 s would round the clip's length, and players would drop or add a frame.
         options = {
-            "movflags": "+faststart+write_colr",
+            "movflags": "+write_colr" + "+faststart" * (self.encoding.container == "mp4"),
             "movie_timescale": str(_ticks_a_second(self.media.rate)),
         }
         with replacing(path) as temporary:

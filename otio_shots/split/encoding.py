@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import av
 from av.audio.stream import AudioStream
@@ -16,7 +16,7 @@ from otio_shots.split.sound import Track
 
 # Intra-only codecs that a QuickTime file can hold.
 _COPYABLE = {"prores", "dnxhd", "dvvideo", "mjpeg", "cfhd", "jpeg2000", "v210", "hap", "png"}
-_AAC_LAYOUTS = {1: "mono", 2: "stereo", 3: "3.0", 4: "4.0", 5: "5.0", 6: "5.1", 7: "6.1", 8: "7.1"}
+_AAC_SURROUND = {"5.0": "5.0", "5.0(side)": "5.0", "5.1": "5.1", "5.1(side)": "5.1", "7.1": "7.1"}
 _AAC_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 64000, 88200, 96000)
 _AAC_BITS_PER_CHANNEL = 96_000
 _BT709 = 1
@@ -25,15 +25,21 @@ _PRORES_HQ, _PRORES_4444 = 3, 4
 
 @dataclass(frozen=True, kw_only=True)
 class Encoding:
-    """`codec` is "h264", "prores" or "copy". `crf` and `preset` are x264's."""
+    """`codec` is "h264", "prores" or "copy". `container` is "mp4" or "mov". `crf` and `preset` are x264's."""
 
     codec: str
+    container: str
     crf: int
     preset: str
 
-    @property
-    def container(self) -> str:
-        return "mp4" if self.codec == "h264" else "mov"
+
+def _aac_layout(layout: av.AudioLayout) -> str | None:
+    """AAC would mix other channels, or take a fourth microphone for a subwoofer and cut it off at 120 Hz."""
+    return {1: "mono", 2: "stereo"}.get(layout.nb_channels) or _AAC_SURROUND.get(layout.name)
+
+
+def container_for(codec: str, tracks: list[Track]) -> str:
+    return "mp4" if codec == "h264" and all(_aac_layout(track.layout) for track in tracks) else "mov"
 
 
 def can_copy(stream: VideoStream) -> bool:
@@ -66,9 +72,10 @@ class PictureEncoder:
             self._range = ColorRange.MPEG if self._from_rgb else first.color_range
         else:
             pixel_format = _prores_format(first.format)
-            self.stream = output.add_stream(
-                "prores", rate, {"profile": _PRORES_HQ if "422" in pixel_format else _PRORES_4444}
-            )
+            profile = _PRORES_HQ if "422" in pixel_format else _PRORES_4444
+            # The faster encoder takes only even widths.
+            name = "prores_ks" if first.width % 2 else "prores"
+            self.stream = cast(VideoStream, output.add_stream(name, rate, {"profile": profile}))
             self._range = ColorRange.MPEG
         codec = self.stream.cctx
         codec.width, codec.height = self._size(first)
@@ -112,14 +119,13 @@ def _prores_format(source: av.VideoFormat) -> str:
 
 
 def add_sound_stream(output: OutputContainer, track: Track, encoding: Encoding) -> AudioStream:
-    """AAC beside H.264, where AAC can hold the channels; otherwise 24-bit PCM."""
-    channels, name = track.layout.nb_channels, track.layout.name
-    if encoding.codec == "h264" and channels in _AAC_LAYOUTS:
+    """AAC in an MP4 file, and 24-bit PCM in a QuickTime file."""
+    if encoding.container == "mp4":
         rate = track.rate if track.rate in _AAC_RATES else 48000
-        stream = output.add_stream("aac", rate, layout=_AAC_LAYOUTS[channels])
-        stream.cctx.bit_rate = min(_AAC_BITS_PER_CHANNEL, 4 * rate) * channels
+        stream = output.add_stream("aac", rate, layout=_aac_layout(track.layout))
+        stream.cctx.bit_rate = min(_AAC_BITS_PER_CHANNEL, 4 * rate) * track.layout.nb_channels
     else:
-        stream = output.add_stream("pcm_s24le", track.rate, layout=name)
+        stream = output.add_stream("pcm_s24le", track.rate, layout=track.layout.name)
     stream.disposition = track.stream.disposition
     tags = track.stream.metadata
     stream.metadata.update({tag: tags[tag] for tag in ("language", "title", "handler_name") if tag in tags})

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from otio_shots.errors import InputError
 from otio_shots.split.options import SplitOptions
-from otio_shots.timeline.cutlist import Clip, CutList
+from otio_shots.timeline.cutlist import Clip, CutList, follows
 from otio_shots.values import Media
 
 
@@ -22,15 +22,6 @@ class Piece:
     sequence: int
     sequence_name: str
     setup: int | None
-
-
-def follows(earlier: Clip, clip: Clip) -> bool:
-    """Tell whether a clip runs on from another, in the media as on the timeline."""
-    return (earlier.media.path, earlier.shot.end, earlier.end) == (
-        clip.media.path,
-        clip.shot.start,
-        clip.start,
-    )
 
 
 def _unmixed(clips: tuple[Clip, ...], first: int, last: int) -> tuple[int, int]:

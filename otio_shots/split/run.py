@@ -13,7 +13,7 @@ from otio_shots.media.develop import Developer
 from otio_shots.media.frames import FrameReader, coded, decoded
 from otio_shots.outputs import check_writable, replacing
 from otio_shots.split.clips import ClipWriter
-from otio_shots.split.encoding import Encoding, can_copy
+from otio_shots.split.encoding import Encoding, can_copy, container_for
 from otio_shots.split.names import names_for
 from otio_shots.split.options import SplitOptions
 from otio_shots.split.pieces import Piece, pieces_of
@@ -30,15 +30,18 @@ def _encoding(source: Path, options: SplitOptions) -> Encoding:
         copyable = can_copy(stream)
         if options.codec == "copy" and not (copyable or options.stills):
             raise InputError(f"{source}: its {stream.cctx.name} cannot be copied exactly; use h264 or prores")
-    codec = ("copy" if copyable else "h264") if options.codec == "auto" else options.codec
-    return Encoding(codec=codec, crf=options.crf, preset=options.preset)
+        codec = ("copy" if copyable else "h264") if options.codec == "auto" else options.codec
+        suffix = container_for(codec, Sound(container).tracks)
+    return Encoding(codec=codec, container=suffix, crf=options.crf, preset=options.preset)
 
 
 def _check(path: Path, sources: list[Path], force: bool) -> None:
-    for source in sources:
-        check_writable(path, replace_any=True, source=source)
-    if path.exists() and not force:
-        raise OutputError(f"{path}: exists already; --force replaces it")
+    check_writable(path, replace_any=True)
+    if path.exists():
+        for source in sources:
+            check_writable(path, replace_any=True, source=source)
+        if not force:
+            raise OutputError(f"{path}: exists already; --force replaces it")
 
 
 def _passes(files: Files) -> Iterator[Files]:

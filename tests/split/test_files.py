@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from otio_shots.values import Boundary
-from tests.numbered import heard_in, number_in, numbered_image, numbered_video, numbers_in, timeline_for
+from tests.numbered import edit, number_in, numbered_image, numbered_video, numbers_in, timeline_for
 from tests.videos import encode, ffmpeg, take
 
 NTSC = Fraction(30000, 1001)
@@ -41,18 +41,14 @@ def probe(path):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["streams"]
 
 
-def edit(timeline, change):
-    document = json.loads(timeline.read_text())
-    change(document)
-    timeline.write_text(json.dumps(document))
-
-
 def turned(source, output, degrees):
     """Copy the video with a display matrix that turns it clockwise."""
     with av.open(str(source)) as old, av.open(str(output), "w") as new:
         streams = {stream.index: new.add_stream_from_template(stream) for stream in old.streams[:2]}
         streams[0].set_display_rotation(-degrees)
         streams[0].metadata["timecode"] = "01:00:59;20"
+        streams[0].cctx.sample_aspect_ratio = old.streams[0].sample_aspect_ratio
+        streams[1].metadata["language"] = "fra"
         for packet in old.demux(old.streams[:2]):
             if packet.size:
                 packet.stream = streams[packet.stream.index]
@@ -64,8 +60,8 @@ def turned(source, output, degrees):
     ("stored", "codec"), [("libx264", "h264"), ("libx264", "prores"), ("prores", "copy")]
 )
 def test_clips_keep_rotation_colour_aspect_timecode_and_language(run, video, tmp_path, out, stored, codec):
-    colour = "-color_primaries bt2020 -color_trc arib-std-b67 -colorspace bt2020nc -color_range tv"
-    tags = f"{colour} -vf setsar=4/3 -metadata:s:a language=fra -c:v {stored} -pix_fmt yuv422p10le"
+    colour = "setparams=color_primaries=bt2020:color_trc=arib-std-b67:colorspace=bt2020nc:range=tv"
+    tags = f"-vf format=yuv422p10le,setsar=4/3,{colour} -c:v {stored}"
     source = turned(ffmpeg("-i", video, *tags.split(), tmp_path / "tagged.mov"), tmp_path / "a.mov", 90)
     run("split", timeline_for(source, tmp_path / "a.otio", (20,)), "--output-dir", out, "--codec", codec)
     picture, sound, *_ = probe(max(out.iterdir()))
@@ -101,14 +97,30 @@ def test_colours_survive_any_pixel_format(run, video, tmp_path, out, arguments, 
     assert (probe(clip)[0].get("field_order", "progressive") != "progressive") == ("ildct" in arguments)
 
 
-@pytest.mark.parametrize(("channels", "rate"), [(6, 44100), (2, 192000), (16, 48000)])
-def test_every_channel_is_kept(run, video, tmp_path, out, channels, rate):
-    copies = f"pan={channels}c|" + "|".join(f"c{channel}=c0" for channel in range(channels))
-    sound = ("-af", copies, "-ar", rate, "-c:a", "pcm_s24le")
-    source = ffmpeg("-i", video, "-c:v", "copy", *sound, tmp_path / "a.mkv")
+@pytest.mark.parametrize(
+    ("layout", "channels", "rate", "suffix"),
+    [
+        ("stereo", 2, 192000, ".mp4"),
+        ("5.1(side)", 6, 44100, ".mp4"),
+        ("quad", 4, 48000, ".mov"),
+        ("", 8, 48000, ".mov"),
+        ("", 16, 48000, ".mov"),
+    ],
+)
+def test_every_channel_keeps_its_own_sound(run, video, tmp_path, out, layout, channels, rate, suffix):
+    # The fourth channel of 5.1 is the subwoofer.
+    pitches = [60 if (layout, n) == ("5.1(side)", 3) else 400 + 100 * n for n in range(channels)]
+    tones = "|".join(f"0.5*sin(2*PI*{pitch}*t)" for pitch in pitches)
+    sound = ("-f", "lavfi", "-i", f"aevalsrc={tones}:s={rate}:d=2" + f":c={layout}" * bool(layout))
+    # Matroska keeps the layout of FLAC, and none for PCM.
+    codecs = ("-map", "0:v", "-map", "1:a", "-c:v", "copy", "-c:a", "flac" if layout else "pcm_s24le")
+    source = ffmpeg("-i", video, *sound, *codecs, tmp_path / "a.mkv")
     run("split", timeline_for(source, tmp_path / "a.json", (20, 40)), "--output-dir", out)
-    assert heard_in(max(out.iterdir())).beeps == [pytest.approx(0, abs=0.002)]
-    assert probe(max(out.iterdir()))[1]["channels"] == channels
+    raw = ffmpeg("-i", out / f"a-shot-002{suffix}", "-ar", 8000, "-f", "f32le", tmp_path / "sound.raw")
+    samples = np.fromfile(raw, np.float32).reshape(-1, channels)[:4000]
+    spectra = np.abs(np.fft.rfft(samples, axis=0)) / 2000
+    assert (2 * spectra.argmax(axis=0)).tolist() == pitches
+    assert spectra.max(axis=0) == pytest.approx(0.5, abs=0.05)
 
 
 def test_by_sequence_with_a_template(run, timeline, out):

@@ -1,7 +1,8 @@
 """Each clip has exactly its own frames and its own sound."""
 
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from random import Random
 
 import av
 import pytest
@@ -62,10 +63,20 @@ def test_pictures_that_share_a_number_go_to_their_own_shot_and_keep_their_time(s
     times = sorted([*range(100), 59.3, 79.3])
     shown = [0 if time < 60 else 4095 if time < 79.2 else 63 for time in times]
     video = numbered_video(tmp_path / "a.mov", times, NTSC, (60, 79.3), shown=shown, **codec)
-    clips = split(video, (60, 80))
+    clips = split(video, (60, 80), rate=NTSC, frames=100)
     assert [numbers_in(clip) for clip in clips] == [[0] * 61, [4095] * 20, [63] * 21]
     assert [float(time * NTSC) for time in times_in(clips[2])[:3]] == pytest.approx([0, 0.7, 1.7], abs=0.01)
     assert [heard_in(clip).beeps for clip in clips] == [[pytest.approx(0, abs=0.002)]] * 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_clips_of_any_uneven_timing_have_their_own_length(split, tmp_path, seed):
+    random = Random(seed)
+    frames = list(accumulate(random.choices((1, 2, 9), (4, 1, 1), k=70), initial=0))
+    cuts = sorted(random.sample(frames[1:], 9))
+    video = numbered_video(tmp_path / "a.mp4", frames, NTSC, cuts, bf="0")
+    clips = split(video, cuts, rate=NTSC, frames=frames[-1] + 1)
+    assert_exact(clips, list(pairwise((0, *cuts, frames[-1] + 1))), frames, NTSC)
 
 
 def test_a_picture_held_across_a_cut_is_in_both_clips(split, tmp_path):
@@ -81,13 +92,14 @@ def test_a_picture_held_across_a_cut_is_in_both_clips(split, tmp_path):
         ("b.mov", "-c:v copy -c:a pcm_s16le -output_ts_offset 3"),
         ("b.mxf", "-c:v mpeg2video -q:v 2 -g 12 -bf 2 -c:a pcm_s24le"),
         ("b.avi", "-c:v mpeg4 -q:v 2 -bf 2 -c:a pcm_s16le"),
+        ("b.avi", "-c:v libx264 -preset superfast -c:a pcm_s16le"),
     ],
 )
 def test_other_containers_with_a_long_stretch_left_out(split, tmp_path, name, arguments):
     frames, cuts = range(420), (7, 19, 389, 401)
     video = numbered_video(tmp_path / "a.mp4", frames, FILM, cuts, **LONG_GOP, preset="ultrafast")
     other = ffmpeg("-i", video, *arguments.split(), tmp_path / name)
-    clips = split(other, cuts, "--skip-black", black={19})
+    clips = split(other, cuts, "--skip-black", black={19}, frames=420)
     # MP2 has no way to declare its encoder's delay.
     within = 0.015 if name == "b.ts" else 0.003
     assert_exact(clips, [(0, 7), (7, 19), (389, 401), (401, 420)], frames, FILM, beep_within=within)
