@@ -11,8 +11,7 @@ import cv2
 from otio_shots.media.container import open_file
 from otio_shots.media.develop import Developer
 from otio_shots.media.frames import FrameReader, decoded
-from otio_shots.split.pieces import follows
-from otio_shots.timeline.cutlist import Clip, CutList
+from otio_shots.timeline.cutlist import Clip, CutList, follows
 from otio_shots.values import Media
 
 DOUBTFUL_BELOW = 0.9

@@ -32,6 +32,7 @@ function newCard(shot) {
   find("time", card).textContent = clock.label(shot.start);
   find(".length", card).textContent = `${shot.black ? "black, " : ""}${clock.length(shot.end - shot.start)}`;
   showOpening(find(".opening", card), shot.boundary);
+  card.classList.toggle("damaged", Boolean(damageIn(shot)));
   if (shot.colour) card.style.setProperty("--setup", SETUP_COLOURS[shot.colour]);
   whenInView(card, () => find(".picture", card).replaceChildren(pictureOfShot(shot)));
   return card;
@@ -73,7 +74,7 @@ function updateSections() {
 /** The index of the first shot of the sequence that holds an element. */
 const firstShotOf = (element) => indexOfCard(find(".shot", element.closest(".sequence")));
 
-// In one column the viewer is above the board, and scrolling to each shot would take it off the screen.
+// In one column the whole page scrolls, and following each shot would take the plot or the doubts from under the finger.
 const boardScrolls = () => getComputedStyle(board).overflowY === "auto";
 
 store.onState.push(updateCards, updateSections);

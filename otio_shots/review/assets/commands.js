@@ -11,11 +11,14 @@ function goToShot(index) {
   store.select(clamp(index, 0, store.state.shots.length - 1));
 }
 
-function stepFrame(step) {
-  const [frame, next] = [store.frame + step, store.state.shots[store.selected + step]];
+/** Move the playhead along the timeline, over any cuts. */
+function stepFrames(step) {
+  const { shots } = store.state;
+  let [index, frame] = [store.selected, store.frame + step];
   video.pause();
-  if (store.shot.start <= frame && frame < store.shot.end) store.select(store.selected, frame);
-  else if (next) store.select(store.selected + step, step > 0 ? next.start : next.end - 1);
+  for (; frame < shots[index].start && index > 0; index -= 1) frame += shots[index - 1].end - shots[index].start;
+  for (; frame >= shots[index].end && shots[index + 1]; index += 1) frame += shots[index + 1].start - shots[index].end;
+  store.select(index, clamp(frame, shots[index].start, shots[index].end - 1));
 }
 
 function goToTypedTimecode() {
@@ -53,14 +56,13 @@ const commands = {
   previousSequence: () => goToShot(store.sequences.findLast(({ first }) => first < store.selected)?.first ?? 0),
   nextSequence: () => goToShot(store.sequence.end),
   nextDoubt: goToNextDoubt,
-  frameBack: () => stepFrame(-1),
-  frameOn: () => stepFrame(1),
+  frameBack: () => stepFrames(-1),
+  frameOn: () => stepFrames(1),
   typeTimecode: () => focusField(timecodeField),
-  play() {
-    // A pause before playing has begun rejects the promise, and is no fault.
-    if (video.paused && canPlay()) video.play().catch(() => {});
-    else video.pause();
-  },
+  play: () => (video.paused ? playAt(1) : video.pause()),
+  pause: () => video.pause(),
+  playFaster: () => playAt(video.paused ? 1 : Math.min(2 * video.playbackRate, 8)),
+  secondBack: () => stepFrames(-clocks[store.shot.media].nominal),
   addCut() {
     goToTypedTimecode();
     edit(withCut, store.selected, store.frame);
@@ -71,7 +73,10 @@ const commands = {
     edit(withoutCut, store.selected);
     return `Removed the cut at ${clocks[media].label(start)}.`;
   },
-  keepCut: () => edit(withCutKept, store.selected),
+  keepCut() {
+    edit(withCutKept, store.selected);
+    return `Kept the cut at ${clocks[store.shot.media].label(store.shot.start)}.`;
+  },
   toggleSequence: () => edit(withSequenceToggled, store.selected),
   startEarlier: () => moveStart(store.sequence.first, store.sequence.first - 1),
   startLater: () => moveStart(store.sequence.first, store.sequence.first + 1),
@@ -97,9 +102,9 @@ const commands = {
 const KEYS = {
   arrowleft: "previousShot", arrowright: "nextShot", arrowup: "previousSequence", arrowdown: "nextSequence",
   home: "firstShot", end: "lastShot", " ": "play", ",": "frameBack", ".": "frameOn", t: "typeTimecode",
-  c: "addCut", delete: "removeCut", backspace: "removeCut", d: "nextDoubt", k: "keepCut", s: "toggleSequence",
+  c: "addCut", delete: "removeCut", backspace: "removeCut", d: "nextDoubt", enter: "keepCut", s: "toggleSequence",
   "[": "startEarlier", "]": "startLater", r: "rename", f2: "rename", "?": "help",
-  "-": "lowerThreshold", "+": "raiseThreshold", "=": "raiseThreshold",
+  j: "secondBack", k: "pause", l: "playFaster", "-": "lowerThreshold", "+": "raiseThreshold", "=": "raiseThreshold",
 };
 
 function perform(command) {
@@ -123,7 +128,7 @@ function commandForKey({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
     return name === "s" ? "save" : !typing && { z: shiftKey ? "redo" : "undo", y: "redo" }[name];
   }
   if (target === timecodeField && name === "c") return "addCut";
-  const ownKeys = target.matches("[type=range]") ? /^(arrow|home|end)/ : target.matches("button, input") && /^ $/;
+  const ownKeys = target.matches("[type=range]") ? /^(arrow|home|end)/ : target.matches("button, input") && /^( |enter)$/;
   const isForTarget = typing || (ownKeys && ownKeys.test(name)) || (altKey && name.startsWith("arrow"));
   return !isForTarget && !find("#help").open && KEYS[name];
 }

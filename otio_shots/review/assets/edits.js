@@ -65,9 +65,10 @@ function changed(state, index, fields) {
   return { ...state, shots: state.shots.with(index, { ...state.shots[index], ...fields }) };
 }
 
+/** The rule of timeline/regroup.py. */
 function regrouped(state, threshold) {
   const shots = state.shots.map((shot, index) => {
-    const above = (shot.breaking_distance ?? Infinity) > threshold;
+    const above = !shot.black && (shot.breaking_distance ?? Infinity) > threshold;
     const opens = index === 0 || shot.pinned || shot.title !== null || (above && !shot.joined_by_hand);
     return opens === shot.opens ? shot : { ...shot, opens };
   });
@@ -91,12 +92,15 @@ function withCut(state, index, frame) {
 function withoutCut(state, index) {
   const [earlier, shot, next] = [-1, 0, 1].map((step) => state.shots[index + step]);
   if (!follows(earlier, shot)) throw new Refusal("This shot does not run on from the one before.");
-  const { setup, colour } = shot.end - shot.start > earlier.end - earlier.start ? shot : earlier;
-  const joined = { ...earlier, end: shot.end, black: earlier.black && shot.black, setup, colour };
+  const longer = shot.end - shot.start > earlier.end - earlier.start ? shot : earlier;
+  const joined = { ...earlier, end: shot.end, black: earlier.black && shot.black, setup: longer.setup, colour: longer.colour };
   const result = { ...state, shots: state.shots.toSpliced(index - 1, 2, joined) };
-  // A sequence that someone placed or named outlives its first cut.
-  const passesOn = (shot.pinned || shot.title !== null) && next && !next.opens;
-  return passesOn ? changed(result, index, { ...STARTED, title: shot.title }) : result;
+  // A sequence outlives its first cut: it starts at the nearer end of the joined shot, if that end is free.
+  const ends = [!earlier.opens && index - 1, next && !next.opens && index].filter(Boolean);
+  if (!shot.opens || !ends.length || (longer === earlier && ends.at(-1) !== index)) return result;
+  const { pinned, title, breaking_distance } = shot;
+  const start = { opens: true, joined_by_hand: false, pinned, title, breaking_distance };
+  return changed(result, longer === shot ? ends[0] : index, start);
 }
 
 function withCutKept(state, index) {

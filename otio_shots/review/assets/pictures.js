@@ -3,8 +3,10 @@
 const pictureFrames = data.sources.map((source) => Object.keys(source.pictures).map(Number));
 /** For each source, the URL that the browser proved able to play. */
 const playableUrls = [];
+// A copy made for playing starts at zero, whatever the source's clock said.
+const originOf = (media) => (data.sources[media].isCopy ? 0 : data.sources[media].origin);
 // The middle of a frame is safe from rounding on either side.
-const secondsOf = (media, frame) => data.sources[media].origin + (frame + 0.499) / clocks[media].rate;
+const secondsOf = (media, frame) => originOf(media) + (frame + 0.499) / clocks[media].rate;
 
 function pictureOfFrame(media, frame) {
   const src = `data:image/webp;base64,${data.sources[media].pictures[frame]}`;

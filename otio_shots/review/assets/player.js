@@ -14,6 +14,13 @@ function tryNextUrl() {
   if (url) video.src = url;
 }
 
+function playAt(speed) {
+  if (!canPlay()) return;
+  video.playbackRate = speed;
+  // A pause before playing has begun rejects the promise, and is no fault.
+  video.play().catch(() => {});
+}
+
 function seekVideo() {
   if (!canPlay() || player.frame === store.frame) return;
   player.frame = store.frame;
@@ -23,7 +30,7 @@ function seekVideo() {
 /** Move the playhead with the video, and go on to the next shot of the list at the end of each. */
 function followVideo() {
   if (video.seeking || !canPlay()) return;
-  const seconds = video.currentTime - data.sources[player.media].origin;
+  const seconds = video.currentTime - originOf(player.media);
   const frame = Math.max(Math.floor(seconds * clocks[player.media].rate + 0.01), store.shot.start);
   const shots = store.state.shots;
   let index = store.selected;
@@ -61,8 +68,10 @@ video.addEventListener("pause", () => {
 });
 
 find("#video-file").addEventListener("change", ({ target }) => {
-  const source = data.sources[player.media];
-  source.urls = [...target.files].map((file) => URL.createObjectURL(file));
+  const [source, [file]] = [data.sources[player.media], target.files];
+  if (!file) return;
+  source.isCopy = data.list.media[player.media].path.split(/[\\/]/).at(-1) !== file.name;
+  source.urls = [URL.createObjectURL(file)];
   player.urls = [...source.urls];
   tryNextUrl();
 });
@@ -76,9 +85,10 @@ store.onSelection.push(() => {
     tryNextUrl();
   }
   seekVideo();
-  if (!canPlay() && player.pictured !== shot) {
-    player.pictured = shot;
-    find("#still").replaceChildren(pictureOfShot(shot));
+  const still = frame in data.sources[shot.media].pictures ? `${shot.media} ${frame}` : shot;
+  if (!canPlay() && player.pictured !== still) {
+    player.pictured = still;
+    find("#still").replaceChildren(still === shot ? pictureOfShot(shot) : pictureOfFrame(shot.media, frame));
   }
   Object.assign(scrubber, { min: shot.start, max: shot.end - 1, value: frame });
   timecodeField.value = clock.label(frame);
@@ -87,5 +97,6 @@ store.onSelection.push(() => {
     counted(shot.end - shot.start, "frame"),
     shot.boundary && describeOpening(shot.boundary),
     shot.black ? "black" : shot.setup !== null && `set-up ${shot.setup}`,
+    damageIn(shot)?.reason,
   ].filter(Boolean).join(" · ");
 });

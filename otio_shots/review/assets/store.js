@@ -71,6 +71,8 @@ const store = {
   },
 };
 
+const damageIn = (shot) => data.list.damage.find(({ start, end }) => start <= shot.end && shot.start < end);
+
 /** Write a boundary's kind and confidence into an element. */
 function showOpening(element, boundary) {
   element.textContent = boundary ? describeOpening(boundary) : "";
