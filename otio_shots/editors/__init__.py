@@ -1,1 +1,1 @@
-"""Putting the plugins where Blender and DaVinci Resolve look for them."""
+"""Our side of the plugins for Blender and DaVinci Resolve: installing them, and answering them."""

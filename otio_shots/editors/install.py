@@ -10,7 +10,7 @@ from pathlib import Path
 
 from otio_shots.editors.folders import blender_folders, resolve_folders
 from otio_shots.errors import OutputError
-from otio_shots.outputs import BLANK_SEAL, check_writable, write_file
+from otio_shots.outputs import BLANK_SEAL, check_writable, write_files
 
 # An editor started from the desktop has its own PATH and may set PYTHONHOME, so name this Python in full
 # and have it ignore the environment and the working folder.
@@ -80,8 +80,8 @@ def _checked_targets(plugin: Plugin, folders: Sequence[Path], force: bool) -> di
 
 def install(plugin: Plugin, folders: Sequence[Path], *, force: bool = False) -> None:
     """Write the plugin into each folder. If any file there was edited or is not ours, write nothing."""
-    for target, source in _checked_targets(plugin, folders, force).items():
-        write_file(target, _installed_text(plugin, source).encode())
+    targets = _checked_targets(plugin, folders, force)
+    write_files({target: _installed_text(plugin, source).encode() for target, source in targets.items()})
 
 
 def uninstall(plugin: Plugin, folders: Sequence[Path], *, force: bool = False) -> list[Path]:

@@ -27,12 +27,13 @@ class Request:
 
 @dataclass(frozen=True)
 class Result:
-    """Frames count from the start of the file. Each sequence is a name, a start and an exclusive end."""
+    """Times count in `time_base` from the video's start. A sequence is a name, a start and an end."""
 
     rate: Fraction
+    time_base: Fraction
     cuts: list[int]
     sequences: list[tuple[str, int, int]]
-    warning: str
+    warnings: list[str]
 
 
 class Analysis:
@@ -44,13 +45,14 @@ class Analysis:
         self._result, self._progress, self._messages = (
             Path(self._scratch.name, name) for name in ("shots.json", "progress", "messages")
         )
-        command = [*([program] if program else COMMAND), "detect", *options, "--quiet", "--progress", "json"]
+        command = [*([program] if program else COMMAND), "plugin", "analyse", "--"]
+        command += [str(self.video), str(self._result), *options]
         command += ["--start", f"{request.start:.3f}"] if request.start else []
         command += ["--end", f"{request.end:.3f}"] if request.end else []
         try:
             with self._progress.open("wb") as progress, self._messages.open("wb") as messages:
                 self._process = subprocess.Popen(
-                    [*command, "-o", str(self._result), "--", str(self.video)],
+                    command,
                     stdin=subprocess.DEVNULL,
                     stdout=progress,
                     stderr=messages,
@@ -67,29 +69,25 @@ class Analysis:
         return (self._process.wait() if wait else self._process.poll()) is not None
 
     def share_done(self) -> float:
-        whole_lines = self._progress.read_bytes().split(b"\n")[:-1]
+        whole_lines = self._progress.read_bytes().rsplit(b"\n", 2)[:-1]
         report = json.loads(whole_lines[-1]) if whole_lines else {"done": 0, "total": 1}
         return float(report["done"] / max(report["total"], 1))
 
     def result(self) -> Result:
-        """Return what the finished command found. Damaged video gives a result with a warning."""
-        lines = self._messages.read_text("utf-8", errors="replace").strip().splitlines()
-        said = lines[-1].removeprefix("otio-shots: ") if lines else ""
+        """Return what the finished command found. Damaged video gives a result with warnings."""
+        lines = self._messages.read_text("utf-8", errors="replace").splitlines()
+        said = [line.removeprefix("otio-shots: ") for line in lines if line.strip()]
         if not self._result.exists():
-            code = self._process.returncode
-            raise AnalysisError(said or f"{self.video}: otio-shots gave no result (exit code {code})")
+            silent = f"{self.video}: otio-shots gave no result (exit code {self._process.returncode})"
+            raise AnalysisError(said[-1] if said else silent)
         found = json.loads(self._result.read_bytes())
         if found["version"] > FORMAT_VERSION:
             raise AnalysisError(
                 f"otio-shots writes format version {found['version']}, which is newer than this add-on. "
                 "Run 'otio-shots plugin install blender' again"
             )
-        return Result(
-            rate=Fraction(found["rate"]),
-            cuts=[shot["start"] for shot in found["shots"][1:]],
-            sequences=[(each["name"], each["start"], each["end"]) for each in found["sequences"]],
-            warning=said,
-        )
+        rate, time_base = Fraction(found["rate"]), Fraction(found["time_base"])
+        return Result(rate, time_base, found["cuts"], found["sequences"], said)
 
     def close(self) -> None:
         """Stop the command if it still runs, and remove its files."""

@@ -8,7 +8,7 @@ import bpy
 
 from .analysis import Result
 from .placement import Placement
-from .selection import sounds_of
+from .selection import is_locked, sounds_of
 from .versions import Strip, span
 
 
@@ -19,11 +19,18 @@ class Changes:
     refusals: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 
-def _split(strip: Strip, frame: int, shot: int) -> bool:
+def _split(strip: Strip, frame: int, shot: int, changes: Changes) -> bool:
     """Split softly, so that handles can be pulled out again. `strip` stays as the left part."""
     if frame not in span(strip)[1:]:
         return False
-    right = strip.split(frame, "SOFT")
+    try:
+        # Only newer versions of Blender heed a lock themselves.
+        if is_locked(strip):
+            raise RuntimeError("Strip is locked")
+        right = strip.split(frame, "SOFT")
+    except RuntimeError as error:
+        changes.refusals[strip.name, str(error).removeprefix("Error: ").strip()] += 1
+        return False
     # Blender's own numbers would run backwards, and its search for a free one slows with each strip.
     for part in (right, *getattr(right, "connections", ())):
         part.name = f"Shot {shot:03d} {strip.name}"
@@ -36,16 +43,13 @@ def _cut_all(
     # From right to left, so that the strips we hold are always the ones still to be split.
     for placement in reversed(placements):
         movie, result = placement.strip, results[placement.video]
-        frames = {placement.first_showing(cut, result.rate) for cut in result.cuts}
+        frames = {placement.first_showing(cut, result) for cut in result.cuts}
         inside = sorted(frame for frame in frames if frame in placement.frames[1:])
         for shot, frame in reversed(list(enumerate(inside, 2))):
-            strip = movie
-            try:
-                changes.cuts += _split(movie, frame, shot)
-                for strip in sounds[movie.name]:
-                    _split(strip, frame, shot)
-            except RuntimeError as error:
-                changes.refusals[strip.name, str(error).removeprefix("Error: ").strip()] += 1
+            if _split(movie, frame, shot, changes):
+                changes.cuts += 1
+                for sound in sounds[movie.name]:
+                    _split(sound, frame, shot, changes)
 
 
 def _sequence_starts(placements: list[Placement], results: dict[Path, Result]) -> list[tuple[int, str]]:
@@ -53,7 +57,7 @@ def _sequence_starts(placements: list[Placement], results: dict[Path, Result]) -
     for placement in placements:
         result = results[placement.video]
         for name, start, end in result.sequences:
-            first, stop = (placement.first_showing(frame, result.rate) for frame in (start, end))
+            first, stop = placement.first_showing(start, result), placement.first_showing(end, result)
             if first < stop:
                 # A sequence that runs on from the strip before has its marker there.
                 if (placement.video, name, first) not in ends:

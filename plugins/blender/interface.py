@@ -53,6 +53,16 @@ def _show_status(context: Context, status: str) -> None:
         context.workspace.status_text_set(None)
 
 
+def _is_safe_to_edit(context: Context, event: bpy.types.Event) -> bool:
+    """Tell that no strips are being dragged or rendered.
+
+    A timer reaches us even during a drag, but a move of the mouse does not. From 4.2, Blender also says so.
+    """
+    windows = context.window_manager.windows
+    alone = sum(len(getattr(window, "modal_operators", ())) for window in windows) == 1
+    return (alone or event.type == "MOUSEMOVE") and not bpy.app.is_job_running("RENDER")
+
+
 def draw_status(bar: bpy.types.Header, context: Context) -> None:
     if DetectShots.status:
         bar.layout.label(text=DetectShots.status, icon="TIME", translate=False)
@@ -91,7 +101,8 @@ class DetectShots(bpy.types.Operator):
             self.cancel(context)
             self.report({"INFO"}, "Detect Shots was cancelled; nothing was changed")
             return {"CANCELLED"}
-        if event.type != "TIMER":
+        analysing = self._analysis or self._requests
+        if event.type != "TIMER" and (analysing or event.type != "MOUSEMOVE"):
             return {"PASS_THROUGH"}
         try:
             if analysis := self._advance():
@@ -102,6 +113,11 @@ class DetectShots(bpy.types.Operator):
         except Exception:
             self.cancel(context)
             raise
+        if not _is_safe_to_edit(context, event):
+            _show_status(
+                context, "Shots were found. They are applied once Blender is free and the mouse moves"
+            )
+            return {"PASS_THROUGH"}
         self.cancel(context)
         return self._finish()
 
@@ -145,7 +161,7 @@ class DetectShots(bpy.types.Operator):
                 if not self._analysis.finished(wait):
                     return self._analysis
                 result = self._results[self._analysis.video] = self._analysis.result()
-                self._problems += [result.warning] if result.warning else []
+                self._problems += result.warnings
             except AnalysisError as error:
                 self._problems.append(str(error))
             if self._analysis:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import bpy
 
+from .analysis import Result
 from .versions import SHOWS_NEAREST_FRAME, Strip, all_strips, get, span
 
 
@@ -44,18 +45,16 @@ class Placement:
         index = _single(max(frame - self.content_start, 0) * self.step)
         return self.trim + math.floor(index + 0.5 if SHOWS_NEAREST_FRAME else index)
 
-    def first_showing(self, source_frame: int, rate: Fraction) -> int:
-        """Return the first frame of the strip that shows `source_frame` or a later one, or else its end."""
+    def first_showing(self, timestamp: int, result: Result) -> int:
+        """Return the first frame of the strip at which that time has come, or else its end."""
         # Blender may take a video of variable rate for one of another rate than otio-shots does.
-        same_rate = math.isclose(self.fps, rate, rel_tol=1e-6)
-        wanted = source_frame if same_rate else math.ceil(source_frame * self.fps / rate)
-        if wanted > self._last_before_hold():
-            return self.frames.stop
-        return self.frames.start + bisect_left(self.frames, wanted, key=self.shown_at)
-
-    def _last_before_hold(self) -> int:
+        same_rate = math.isclose(self.fps, result.rate, rel_tol=1e-6)
+        rate = result.rate if same_rate else Fraction(self.fps).limit_denominator(1001)
+        units_per_frame = float(1 / (rate * result.time_base))
         held = min(round(get(self.strip, "right_handle_offset")), 0)
-        return self.shown_at(self.frames.stop + held - 1)
+        moving = range(self.frames.start, self.frames.stop + held)
+        index = bisect_left(moving, timestamp, key=lambda at: int(self.shown_at(at) * units_per_frame + 0.5))
+        return moving[index] if index < len(moving) else self.frames.stop
 
 
 def _following_scene_rate(scene: bpy.types.Scene, strips: list[Strip]) -> set[str]:

@@ -12,10 +12,14 @@ from .versions import Strip, all_strips, get, span
 _CONTEXT_SECONDS = 5
 
 
-def _obstacle(strip: Strip, sped_up: set[str], scene: bpy.types.Scene) -> str | None:
-    channel = (strip.parent_meta() or scene.sequence_editor).channels[strip.channel]
+def is_locked(strip: Strip) -> bool:
+    channels = (strip.parent_meta() or strip.id_data.sequence_editor).channels
+    return bool(strip.lock or channels[strip.channel].lock)
+
+
+def _obstacle(strip: Strip, sped_up: set[str]) -> str | None:
     retimed = getattr(strip, "speed_factor", 1) != 1 or len(getattr(strip, "retiming_keys", ())) > 0
-    if strip.lock or channel.lock:
+    if is_locked(strip):
         return "it is locked"
     if retimed or strip.name in sped_up or strip.use_reverse_frames or strip.strobe > 1:
         return "it is retimed, reversed or strobed; detect its shots before that"
@@ -34,7 +38,7 @@ def usable_movies(scene: bpy.types.Scene, names: set[str]) -> tuple[list[Strip],
     for name in sorted(names):
         strip = strips.get(name)
         gone = strip is None or strip.type != "MOVIE"
-        if obstacle := "it was renamed or deleted" if gone else _obstacle(strip, sped_up, scene):
+        if obstacle := "it was renamed or deleted" if gone else _obstacle(strip, sped_up):
             messages.append(f"{name} was not split: {obstacle}")
         else:
             usable.append(strip)

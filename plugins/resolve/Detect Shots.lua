@@ -90,14 +90,20 @@ local function import_detected(project, video, clip_name)
   return timeline, said
 end
 
-local function fault_of(timeline, clip_frames)
+local function fault_of(timeline, video, clip_frames)
   local items = timeline:GetItemListInTrack("video", 1) or {}
   local frames = 0
   for index = 1, #items do
     frames = frames + items[index]:GetDuration()
   end
-  if #items > 0 and not items[1]:GetMediaPoolItem() then
+  local linked = items[1] and items[1]:GetMediaPoolItem()
+  if not linked then
     return "its media came in offline; relink it"
+  end
+  -- A timeline that was copied with its video still names the original.
+  local path = linked:GetClipProperty()["File Path"]
+  if path ~= video then
+    return "its timeline plays " .. tostring(path) .. "; relink it, or run otio-shots detect again"
   end
   -- Programs disagree by a frame on where some files end.
   if clip_frames and math.abs(frames - clip_frames) > 1 then
@@ -120,7 +126,7 @@ local function timeline_of(project, clip)
   else
     error("no .otio file beside it; run otio-shots detect on it first", 0)
   end
-  return timeline, warning or fault_of(timeline, tonumber(properties["Frames"]))
+  return timeline, warning or fault_of(timeline, video, tonumber(properties["Frames"]))
 end
 
 -- The free edition shows neither a dialog nor `print`, so each message is also the name of an empty bin.

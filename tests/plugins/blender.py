@@ -1,4 +1,4 @@
-"""Starts Blender with the add-on installed, and makes the videos and the stand-in command for it.
+"""Starts Blender with the add-on installed, and makes the stand-in command for it.
 
 Set TEST_BLENDER to another Blender, or to a Python that has `bpy`, to test that one.
 """
@@ -9,18 +9,16 @@ import re
 import shutil
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
 
-import cv2
 import pytest
 from click.testing import CliRunner
 
 from otio_shots.cli import main
-from tests.videos import HEIGHT, WIDTH, encode, ffmpeg, shots
+from tests.plugins.media import number_in
 
 HERE = Path(__file__).parent
-BITS, BAR_HEIGHT = 16, 16
-WITHOUT_BARS = f"0,0,{WIDTH},{HEIGHT - BAR_HEIGHT}"
 
 
 def program(name):
@@ -54,26 +52,8 @@ def run_cases(work, cases):
     return outcomes
 
 
-def numbered_video(path, lengths, rate, timecode=None, audio_streams=1):
-    """Return a video of shots, with each frame's number as black and white bars along its lower edge."""
-    frames = shots(*lengths)
-    for number, frame in enumerate(frames):
-        for bit in range(BITS):
-            frame[-BAR_HEIGHT:, bit * WIDTH // BITS :][:, : WIDTH // BITS] = 255 * (number >> bit & 1)
-    silent = encode(path.with_suffix(".silent.mp4"), frames, rate, preset="veryfast")
-    sound = ["-f", "lavfi", "-i", f"sine=r=48000:d={float(len(frames) / rate)}"]
-    maps = ["-map", "0", *["-map", "1"] * audio_streams, *(["-timecode", timecode] if timecode else [])]
-    return ffmpeg("-i", silent, *sound, *maps, "-c:v", "copy", "-c:a", "pcm_s16le", path)
-
-
-def number_in(path):
-    row = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)[-2]
-    width = len(row) // BITS
-    return sum(int(row[bit * width + width // 2] > 100) << bit for bit in range(BITS))
-
-
 def stand_in(path, timeline, gate=None):
-    """Write a program that answers `detect` with a given cut list, once the file `gate` exists."""
+    """Write a program that answers the add-on with a given cut list, once the file `gate` exists."""
     path.write_text(
         f"""#!{sys.executable} -S
 import os, sys, time
@@ -81,7 +61,7 @@ open(sys.argv[0] + ".calls", "a").write(repr([os.getpid(), *sys.argv[1:]]) + "\\
 print('{{"done": 30, "total": 120}}', flush=True)
 while not os.path.exists({str(gate or path)!r}):
     time.sleep(0.05)
-open(sys.argv[sys.argv.index("-o") + 1], "w").write({json.dumps(timeline)!r})
+open(sys.argv[5], "w").write({json.dumps(timeline)!r})
 """
     )
     path.chmod(0o755)
@@ -93,6 +73,7 @@ def cut_list(starts, end, sequence_starts=(0,), rate="25", version=1):
     return {
         "version": version,
         "rate": rate,
-        "shots": [{"start": start} for start in starts],
-        "sequences": [{"name": f"Sequence {n}", "start": a, "end": b} for n, (a, b) in enumerate(ranges, 1)],
+        "time_base": str(1 / Fraction(rate)),
+        "cuts": starts[1:],
+        "sequences": [[f"Sequence {number}", *ends] for number, ends in enumerate(ranges, 1)],
     }

@@ -31,6 +31,12 @@ local function list(records)
   return proxies
 end
 
+local function pool_item(properties)
+  local data = { name = properties["Clip Name"] }
+  object(data, { GetClipProperty = function(key) return key and properties[key] or properties end })
+  return data
+end
+
 local function timeline_named(name)
   for _, timeline in ipairs(state.timelines) do
     if timeline.name == name then return timeline end
@@ -43,7 +49,7 @@ local function add_timeline(data, existing)
     items[index] = {}
     object(items[index], {
       GetDuration = function() return duration end,
-      GetMediaPoolItem = function() return data.online and object({}, {}) or nil end,
+      GetMediaPoolItem = function() return data.online and pool_item({ ["File Path"] = data.media }).proxy or nil end,
     })
   end
   table.insert(state.timelines, data)
@@ -73,10 +79,7 @@ for _, bin in ipairs(scenario.bins or {}) do
   current_bin = bin.current and bin or current_bin
 end
 for _, name in ipairs(scenario.timelines or {}) do add_timeline({ name = name }, true) end
-for index, properties in ipairs(scenario.clips or {}) do
-  selected[index] = { name = properties["Clip Name"] }
-  object(selected[index], { GetClipProperty = function(key) return key and properties[key] or properties end })
-end
+for index, properties in ipairs(scenario.clips or {}) do selected[index] = pool_item(properties) end
 
 local function file_exists(path)
   local file = io.open(path)
@@ -97,8 +100,10 @@ local function import_timeline(path, options)
   data.name = not scenario.ignores_names and options.timelineName or data.name
   local same_name = timeline_named(data.name)
   if same_name then return scenario.ignores_names and same_name.proxy or nil end
-  local found = file_exists(data.media) or file_exists((options.sourceClipsPath or "") .. data.media:match("[^/]*$"))
-  data.online = options.importSourceClips ~= false and found
+  if not file_exists(data.media) then data.media = (options.sourceClipsPath or "") .. data.media:match("[^/]*$") end
+  data.online = options.importSourceClips ~= false and file_exists(data.media)
+  -- Source ranges must count from the file's own timecode.
+  if ((scenario.first_frames or {})[data.media] or 0) ~= data.first_frame then return nil end
   return add_timeline(data)
 end
 

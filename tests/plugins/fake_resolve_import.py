@@ -21,6 +21,7 @@ if __name__ == "__main__":
     imported = {
         "name": timeline.name,
         "media": clips[0].media_reference.target_url,
+        "first_frame": clips[0].source_range.start_time.to_frames(),
         "durations": [clip.duration().to_frames() for clip in clips],
         "audio_tracks": len(timeline.audio_tracks()),
         "markers": [marker.marked_range.start_time.to_frames() for marker in timeline.tracks.markers],

@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from tests.plugins.blender import cut_list, numbered_video, run_cases, stand_in
+from tests.plugins.blender import cut_list, run_cases, stand_in
+from tests.plugins.media import numbered_video
 from tests.videos import ffmpeg
 
 OBSTACLES = {
@@ -63,6 +64,10 @@ def outcomes(work):
             "movies": [{"file": long, "head": 500, "tail": 600}],
             "command": stand_in(work / "for_part", found),
             "options": r"--min-shot 1s --model 'C:\a b'",
+        },
+        "locked sound": {
+            "movies": whole,
+            "then": "next(s for s in strips(scene) if s.type == 'SOUND').lock = True",
         },
         "newer": {"movies": whole, "command": stand_in(work / "newer", found | {"version": 2})},
         "no command": {"movies": whole, "command": work / "nothing"},
@@ -122,10 +127,14 @@ def test_cuts_under_a_transition_are_left_out_and_reported(outcomes):
     assert "a.mov was not split at 1 of its cuts: Splitting transition" in outcomes["transition"]["printed"]
 
 
+def test_locked_sound_stays_whole_and_is_reported(outcomes):
+    assert starts(outcomes["locked sound"], "SOUND") == [1]
+    assert "was not split at 2 of its cuts: Strip is locked" in outcomes["locked sound"]["printed"]
+
+
 def test_the_command_gets_the_options_and_only_the_part_in_use(outcomes, work):
     call = "|".join(ast.literal_eval((work / "for_part.calls").read_text())[1:])
-    assert call.startswith(r"detect|--min-shot|1s|--model|C:\a b|")
-    assert "|--start|15.000|--end|29.000|" in call
+    assert call.endswith(r"|--min-shot|1s|--model|C:\a b|--start|15.000|--end|29.000")
 
 
 @pytest.mark.parametrize(

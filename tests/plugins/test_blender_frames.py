@@ -1,28 +1,14 @@
-"""The installed add-on and the real command split on the exact frames, as read from Blender's render.
+"""The installed add-on and the real command split on the exact frames, as read from Blender's render."""
 
-TEST_ALL_MEDIA=1 tries every audio count with every rate and timecode, in place of one with each.
-"""
-
-import os
 from fractions import Fraction
 from itertools import pairwise
 
 import pytest
 
-from tests.plugins.blender import WITHOUT_BARS, numbered_video, run_cases
+from tests.plugins.blender import run_cases
+from tests.plugins.media import CUTS, LENGTHS, MEDIA, NTSC, WITHOUT_BARS, numbered_video
+from tests.videos import ffmpeg
 
-NTSC = Fraction(1000, 1001)
-LENGTHS, CUTS = (31, 37, 32), (31, 68)
-CLOCKS = [
-    *((rate, None) for rate in (24 * NTSC, 25, 30 * NTSC, 50, 60 * NTSC)),
-    *((rate, "01:00:00:00") for rate in (24 * NTSC, 25, 30 * NTSC, 50, 60 * NTSC)),
-    *((rate, "00:59:59;10") for rate in (30 * NTSC, 60 * NTSC)),
-]
-MEDIA = {
-    f"{float(rate):.5g} fps, timecode {timecode}, {audio} audio": (Fraction(rate), timecode, audio)
-    for index, (rate, timecode) in enumerate(CLOCKS)
-    for audio in (range(3) if os.environ.get("TEST_ALL_MEDIA") else [index % 3])
-}
 # Whole, trimmed by the handles, and trimmed by a hold offset too; each somewhere else on the timeline.
 PLACES = [{"at": 1}, {"at": 140, "head": 17, "tail": 9}, {"at": 53, "hold": 11, "head": 8, "tail": 20}]
 # The movie's rate, the scene's, and whether the strip keeps the movie's speed.
@@ -33,6 +19,13 @@ MIXED = {
     "50 in 23.976": (50, 24 * NTSC, True),
     "50 in 25": (50, 25, True),
 }
+# Files in which Blender's count of frames is not ours.
+LATE_AT_TIMES = "settb=1/90000,setpts='PTS+300*between(N,10,50)'"
+KINDS = {
+    "b-frames.avi": "-c:v mpeg4 -q:v 3 -bf 2",
+    "capture.ts": "-c:v mpeg2video -q:v 3 -bf 2 -g 12",
+    "variable.mp4": f"-vf {LATE_AT_TIMES} -fps_mode passthrough -enc_time_base 1/90000 -preset veryfast",
+}
 
 
 def place_of(name):
@@ -40,11 +33,17 @@ def place_of(name):
 
 
 @pytest.fixture(scope="module")
-def outcomes(tmp_path_factory):
+def outcomes(tmp_path_factory, media):
     work, cases = tmp_path_factory.mktemp("blender"), {}
-    for number, (name, (rate, timecode, audio)) in enumerate(MEDIA.items()):
-        video = numbered_video(work / f"-{number} #%20&'é映.mov", LENGTHS, rate, timecode, audio)
-        cases[name] = {"rate": rate, "movies": [{"file": video, **place_of(name)}]}
+    for name, video in media.items():
+        cases[name] = {"rate": MEDIA[name][0], "movies": [{"file": video, **place_of(name)}]}
+    video = numbered_video(work / "even.mov", LENGTHS, 30 * NTSC)
+    for name, options in KINDS.items():
+        file = ffmpeg("-i", video, *options.split(), work / name)
+        cases[f"kind {name}"] = {"rate": 30 * NTSC, "movies": [{"file": file, "at": 20}]}
+    # A capture begins between keyframes.
+    whole = (work / "capture.ts").read_bytes()
+    (work / "capture.ts").write_bytes(whole[len(whole) // 188 // 18 * 188 :])
     for name, (rate, scene_rate, adjust) in MIXED.items():
         video = numbered_video(work / f"{name}.mov", LENGTHS, Fraction(rate))
         cases[name] = {"rate": scene_rate, "movies": [{"file": video, "adjust": adjust, "at": 20, "head": 7}]}
@@ -78,13 +77,18 @@ def test_strips_are_split_on_the_exact_frames(outcomes, name):
     expected = dict(enumerate(numbers, place["at"]))
     # Blender 3.4 itself adds a movie at 29.97 or 59.94 without its last frame.
     assert outcomes[name]["shown"] in (expected, dict(enumerate(numbers[:-1], place["at"])))
-    assert bool(outcomes[name]["after"]["SOUND"]) == bool(MEDIA[name][2])
+    assert bool(outcomes[name]["after"]["SOUND"]) == bool(MEDIA[name][3])
 
 
 @pytest.mark.parametrize("name", MIXED)
 def test_a_movie_at_another_rate_than_the_scene(outcomes, name):
     check_cuts(outcomes[name], CUTS)
     assert outcomes[name]["scenes"] == 1
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_file_whose_pictures_blender_shows_late(outcomes, name):
+    check_cuts(outcomes[f"kind {name}"], CUTS)
 
 
 def test_a_small_part_of_a_long_file(outcomes):

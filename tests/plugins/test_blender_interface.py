@@ -11,7 +11,8 @@ from fractions import Fraction
 import psutil
 import pytest
 
-from tests.plugins.blender import HERE, cut_list, install, numbered_video, program, stand_in
+from tests.plugins.blender import HERE, cut_list, install, program, stand_in
+from tests.plugins.media import numbered_video
 
 
 def eventually(condition):
@@ -72,7 +73,7 @@ def window(tmp_path):
             yield window
 
 
-def test_progress_cancel_and_undo(window):
+def test_progress_cancel_a_drag_meanwhile_and_undo(window):
     whole = window.until(bool)["strips"]
 
     process = window.detect_shots()
@@ -84,7 +85,13 @@ def test_progress_cancel_and_undo(window):
     assert list((window.work / "tmp").glob("otio-shots*")) == []
 
     window.detect_shots()
+    window.xdotool("key", "g", "type", "7")
+    window.until(lambda state: state["strips"] != whole)
     (window.work / "gate").touch()
+    window.until(lambda state: state["status"].startswith("Shots were found"))
+    window.xdotool("mousemove", "320", "320", "sleep", "0.5")
+    assert len(window.until(bool)["strips"]["MOVIE"]) == 1
+    window.xdotool("key", "Escape", "mousemove", "310", "310")
     split = window.until(lambda state: state["status"] is None)["strips"]
     assert [[part[0] for part in split[kind]] for kind in split] == [[1, 41, 81], [1, 41, 81], [1, 81]]
     window.xdotool("key", "ctrl+z")

@@ -1,6 +1,5 @@
 import ast
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -9,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from otio_shots.editors import install
+from tests.plugins.blender import program
 
 CHECKOUT = Path(__file__).parents[2]
 ADD_ON = "scripts/addons/otio_shots_blender"
@@ -64,6 +64,13 @@ def test_blenders_own_variables_are_followed(home, run, monkeypatch, variable, f
     assert (home / "studio" / folder / FILE_OF["blender"]).is_file()
 
 
+def test_blender_itself_finds_the_add_on(home, run):
+    blender = [program("blender"), "-b", "--python-exit-code", "1", "--python-expr"]
+    subprocess.run([*blender, "import bpy; bpy.ops.wm.save_userpref()"], check=True)
+    assert run("plugin", "install", "blender").exit_code == 0
+    subprocess.run([*blender, "import otio_shots_blender"], check=True)
+
+
 def test_no_blender_is_one_clear_line(home, run):
     result = run("plugin", "install", "blender")
     assert (result.exit_code, result.stderr.count("\n"), list(home.iterdir())) == (1, 1, [])
@@ -110,10 +117,11 @@ def test_any_path_to_the_command_survives(tmp_path, run, monkeypatch):
             line for line in (tmp_path / name).read_text().splitlines() if "COMMAND = " in line
         )
     assert ast.literal_eval(lines["blender"].removeprefix("COMMAND = ")) == [path]
-    if not shutil.which("lua5.1"):
-        pytest.skip("lua5.1 is not installed")
     assert (
-        subprocess.check_output(["lua5.1", "-e", f"{lines['resolve']} io.write(COMMAND[1])"]).decode() == path
+        subprocess.check_output(
+            [program("lua5.1"), "-e", f"{lines['resolve']} io.write(COMMAND[1])"]
+        ).decode()
+        == path
     )
 
 

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.plugins.blender import program
 from tests.plugins.fake_resolve_import import lua
+from tests.plugins.media import LENGTHS, MEDIA, WITHOUT_BARS
 
 HERE = Path(__file__).parent
 AWKWARD_NAME = """-a b#%20&<'"$(echo x)`echo y`é映.mp4"""
@@ -41,14 +43,12 @@ def resolve(tmp_path, run):
     (scratch := tmp_path / "scratch").mkdir()
 
     def choose(*clips, edition="free", interpreter="luajit", environment=(), **scenario):
-        if not (program := shutil.which(interpreter)):
-            pytest.skip(f"{interpreter} is not installed")
         assert run("plugin", "install", "resolve", "--folder", tmp_path).exit_code == 0
         scenario |= {"clips": list(clips), "edition": edition, "scratch": str(scratch)}
         scenario |= {"python": sys.executable, "reader": str(HERE / "fake_resolve_import.py")}
         (tmp_path / "scenario.lua").write_text(f"return {lua(scenario)}")
         command = [
-            program,
+            program(interpreter),
             HERE / "fake_resolve.lua",
             tmp_path / "Detect Shots.lua",
             tmp_path / "scenario.lua",
@@ -79,6 +79,17 @@ def test_studio_detects_without_the_command_on_its_path(resolve, video, interpre
     assert [timeline["durations"] for timeline in state["timelines"]] == [[40, 40, 40]]
     assert state["bins"] == []
     assert list(video.parent.iterdir()) == [video]
+
+
+def test_each_rate_timecode_and_count_of_audio_streams(resolve, media, run):
+    for video in media.values():
+        assert run("detect", "--crop", WITHOUT_BARS, video).exit_code == 0
+    first_frames = {str(video): MEDIA[name][2] for name, video in media.items()}
+    state = resolve(*(clip(video, sum(LENGTHS)) for video in media.values()), first_frames=first_frames)
+    assert state["bins"] == []
+    assert [(each["durations"], each["audio_tracks"], each["markers"][0]) for each in state["timelines"]] == [
+        (list(LENGTHS), audio, 0) for *_, audio in MEDIA.values()
+    ]
 
 
 def test_studio_prefers_a_timeline_that_is_there(resolve, detected):
@@ -112,7 +123,13 @@ def test_an_import_that_makes_nothing_is_reported(resolve, detected, fault):
 
 def test_media_that_moved_with_its_timeline_is_found(resolve, detected):
     moved = detected.parent.rename(detected.parent.with_name("moved")) / detected.name
-    assert resolve(clip(moved))["timelines"][0]["online"]
+    state = resolve(clip(moved))
+    assert (state["timelines"][0]["media"], state["bins"]) == (str(moved), [])
+
+
+def test_a_copy_whose_timeline_plays_the_original_is_reported(resolve, detected):
+    copy = shutil.copytree(detected.parent, detected.parent.with_name("copy")) / detected.name
+    assert f"its timeline plays {detected};" in resolve(clip(copy))["bins"][0]["name"]
 
 
 def test_offline_media_is_reported(resolve, detected):

@@ -1,7 +1,9 @@
 """`otio-shots plugin`."""
 
+import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import wraps
 from pathlib import Path
 
@@ -17,6 +19,15 @@ def plugin() -> None:
     """Install or remove the plugin for Blender or DaVinci Resolve."""
 
 
+@contextmanager
+def _reporting() -> Iterator[None]:
+    try:
+        yield
+    except OtioShotsError as error:
+        say(f"otio-shots: {error}")
+        sys.exit(Exit.FAILED)
+
+
 def _subcommand(action: Callable[[installer.Plugin, list[Path], bool], None]) -> click.Command:
     @plugin.command()
     @click.argument("editor", type=click.Choice(list(installer.PLUGINS), case_sensitive=False))
@@ -25,11 +36,8 @@ def _subcommand(action: Callable[[installer.Plugin, list[Path], bool], None]) ->
     @wraps(action)
     def command(editor: str, folder: Path | None, force: bool) -> None:
         chosen = installer.PLUGINS[editor]
-        try:
+        with _reporting():
             action(chosen, [folder] if folder else chosen.folders(), force)
-        except OtioShotsError as error:
-            say(f"otio-shots: {error}")
-            sys.exit(Exit.FAILED)
 
     return command
 
@@ -51,3 +59,23 @@ def uninstall(chosen: installer.Plugin, folders: list[Path], force: bool) -> Non
         say(f"Removed from {folder}")
     if not emptied:
         say(f"Not installed in {', '.join(map(str, folders))}")
+
+
+@plugin.command(hidden=True)
+@click.argument("video", type=Path)
+@click.argument("output", type=Path)
+@click.argument("options", nargs=-1)
+def analyse(video: Path, output: Path, options: tuple[str, ...]) -> None:
+    """Run detect for the Blender add-on. OUTPUT lies in a folder of its own, and exists only on success."""
+    from otio_shots.cli.commands.detect import detect
+    from otio_shots.editors.timestamps import in_timestamps
+    from otio_shots.outputs import write_file
+
+    cut_list = output.with_suffix(".frames.json")
+    arguments = [*options, "--quiet", "--progress", "json", "-o", str(cut_list), "--", str(video)]
+    with suppress(SystemExit):
+        detect.main(arguments, "otio-shots detect")
+    if not cut_list.exists():
+        sys.exit(Exit.FAILED)
+    with _reporting():
+        write_file(output, json.dumps(in_timestamps(video, json.loads(cut_list.read_bytes()))).encode())
