@@ -9,6 +9,9 @@ import cv2
 import numpy as np
 import pytest
 
+from otio_shots.exports.load import load_cut_list
+from otio_shots.split.options import SplitOptions
+from otio_shots.split.run import split
 from otio_shots.values import Boundary
 from tests.numbered import edit, number_in, numbered_image, numbered_video, numbers_in, timeline_for
 from tests.videos import encode, ffmpeg, take
@@ -209,6 +212,13 @@ def test_a_shorter_source_leaves_no_partial_clip(run, timeline, tmp_path, out):
     result = run("split", timeline, "--output-dir", out, "--source", short)
     assert (result.exit_code, "short.mp4: ends after 30 frames" in result.output) == (1, True)
     assert names_in(out) == ["short-shot-001.mp4"]
+
+
+def test_progress_rises_to_the_frames_written(timeline, out):
+    seen = []
+    split(load_cut_list(timeline), "cuts", out, SplitOptions(), lambda *counts: seen.append(counts))
+    assert seen == sorted(seen)
+    assert (set(seen), seen[-1]) == ({(done, 60) for done in range(61)}, (60, 60))
 
 
 def test_long_gop_video_is_not_copied(run, timeline, out):
