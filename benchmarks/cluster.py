@@ -29,9 +29,16 @@ def dask(folder, *arguments):
             process.kill()
 
 
-def address_in(scheduler_file):
-    with suppress(OSError, ValueError):
-        return json.loads(scheduler_file.read_text())["address"]
+@contextmanager
+def scheduler(folder):
+    """Yield the process and its address."""
+
+    def address():
+        with suppress(OSError, ValueError):
+            return json.loads((folder / "scheduler.json").read_text())["address"]
+
+    with dask(folder, "scheduler", "--port", 0, "--scheduler-file", "scheduler.json") as process:
+        yield process, wait_until(address)
 
 
 def run(folder, files):
@@ -54,17 +61,16 @@ def run(folder, files):
     finish(command("detect", "local"))
     with ExitStack() as stack:
         home = folder / "workers"
-        stack.enter_context(dask(home, "scheduler", "--port", 0, "--scheduler-file", "scheduler.json"))
-        address = wait_until(lambda: address_in(home / "scheduler.json"))
+        _, address = stack.enter_context(scheduler(home))
         worker = ("worker", address, "--no-nanny", "--nthreads", 1, "--local-directory", home)
         workers = {name: stack.enter_context(dask(home, *worker, "--name", name)) for name in "ab"}
         client = stack.enter_context(Client(address, set_as_default=False))
         client.wait_for_workers(2, timeout=120)
         names = {at: facts["name"] for at, facts in client.scheduler_info()["workers"].items()}
         batch = command("detect", "detect", "--scheduler", address)
-        wait_until(lambda: len(list(folder.glob("detect/*.otio"))) >= max(files // 4, 1))
+        wait_until(lambda: len(list(folder.glob("detect/*.otio"))) >= files // 4)
         # The one that is killed has a job in hand.
-        busy = wait_until(lambda: [at for at, tasks in client.processing().items() if tasks], seconds=5)
+        busy = wait_until(lambda: [at for at, tasks in client.processing().items() if tasks])
         workers[names[busy[0]]].kill()
         finish(batch)
         finish(

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from benchmarks import batch_cores, cluster
 from otio_shots.batch import processes
 from otio_shots.batch.inputs import Found, output_folders
-from tests.commands import CUTS, faults, files_in, put, shot_starts
+from tests.commands import CUTS, faults, files_in, put, shot_starts, start
 
 ARCHIVE = ["a/clip.mp4", "a/deep/clip.mov", "b/clip.mp4", "b/other.mp4", "b/.hidden/clip.mp4", "b/notes.txt"]
 
@@ -124,12 +124,31 @@ def test_a_batch_starts_no_interpreter_for_each_file(tmp_path):
 
 
 def test_a_cluster_that_loses_a_worker_writes_the_local_timelines(tmp_path):
-    pytest.importorskip("distributed")
-    assert cluster.run(tmp_path, files=8) == []
+    # So few that the kill comes with the first job, which a slow test cannot miss.
+    assert cluster.run(tmp_path, files=3) == []
+
+
+def test_a_scheduler_with_no_workers_and_then_its_loss_get_a_line_each(three_shots, tmp_path):
+    with cluster.scheduler(tmp_path) as (scheduler, address):
+        batch = start("detect", three_shots, "--output-dir", tmp_path, "--scheduler", address)
+        assert "no workers yet" in batch.stderr.readline()
+        scheduler.kill()
+        (line,) = batch.communicate(timeout=90)[1].splitlines()
+    assert batch.returncode == 1
+    assert line == f"otio-shots: {address}: the connection to the Dask scheduler was lost"
+
+
+def test_tls_with_no_certificate_gets_one_line(three_shots, tmp_path):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tls://127.0.0.1:{ours.getsockname()[1]}"
+        batch = start("detect", three_shots, "--output-dir", tmp_path, "--scheduler", address)
+        (line,) = batch.communicate()[1].splitlines()
+    assert batch.returncode == 1 and "TLS configuration" in line
 
 
 def test_a_scheduler_that_is_not_there_is_named(run, three_shots, tmp_path, monkeypatch):
-    monkeypatch.setattr(pytest.importorskip("otio_shots.batch.cluster"), "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("otio_shots.batch.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

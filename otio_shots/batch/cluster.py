@@ -6,6 +6,7 @@ import secrets
 import socket
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -41,17 +42,27 @@ def _absolute(job: Job) -> Job:
     return replace(job, video=job.video.absolute(), outputs=outputs, options=options)
 
 
+def _connect(address: str) -> Any:
+    # We report in one line what Dask logs with a traceback.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    # In two steps, because a client that failed to start and is not closed holds up the exit.
+    client: Any = Client.__new__(Client)
+    try:
+        client.__init__(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        with suppress(AttributeError):
+            client.close()
+        raise OtioShotsError(f"{address}: no Dask scheduler can be reached there: {error}") from None
+    return client
+
+
 class ClusterWorkers(Workers):
     def __init__(self, address: str, warn: Callable[[str], None]):
         super().__init__()
         self._address = address
-        # We report in one line what Dask logs with a traceback.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
-        try:
-            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise OtioShotsError(f"{address}: no Dask scheduler can be reached there: {error}") from None
-        if not self._client.nthreads():  # type: ignore[no-untyped-call]
+        self._client = _connect(address)
+        if not self._client.nthreads():
             warn(f"{address}: the Dask scheduler has no workers yet; waiting for one")
         # Dask drops a task whose future nobody holds.
         self._futures: set[Future[Result]] = set()
