@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Any
 
 import click
 
@@ -9,7 +10,15 @@ from otio_shots import __version__
 from otio_shots.cli import commands
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # On Windows click would take `clip[1].mp4` for a pattern. `detect` expands patterns itself.
+        return super().main(*arguments, **options, windows_expand_args=False)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(__version__, prog_name="otio-shots", message="%(prog)s %(version)s")
 def main() -> None:
     """Turn video into an editor's timeline: a clip for each shot, a marker for each sequence."""

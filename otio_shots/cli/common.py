@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from otio_shots.cli.names import printable
 from otio_shots.options import Options
 
 
@@ -19,7 +20,7 @@ class Exit(IntEnum):
 
 def say(message: str) -> None:
     """Print one line to standard error, whatever control characters a file name brings."""
-    click.echo("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), err=True)
+    click.echo(printable(message), err=True)
 
 
 def counted(count: int, noun: str) -> str:

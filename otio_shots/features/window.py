@@ -1,15 +1,18 @@
 """The recent ticks that a shot detector may look at."""
 
+import math
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from otio_shots.features.buffer import RollingBuffer
 from otio_shots.features.picture import dark_margins, grey, halve, inside_bars, is_black
 from otio_shots.features.ticks import Tick
 from otio_shots.values import Pixels
 
-CAPACITY = 448
+CAPACITY = 512
+_HELD_BLACK_SECONDS = 0.25
 # A margin is a bar once it has been dark in every one of this many ticks.
 _BAR_MEMORY = 160
 
@@ -18,9 +21,9 @@ class Window:
     """Rolling buffers, one row for each tick, of pictures and what is known of them."""
 
     def __init__(self, rate: float):
-        self.rate = rate
+        self.black_ticks = math.ceil(_HELD_BLACK_SECONDS * rate)
         self.frames = RollingBuffer(CAPACITY)
-        self.black = RollingBuffer(CAPACITY)
+        self._black = RollingBuffer(CAPACITY)
         self.bars = RollingBuffer(CAPACITY)
         self._images = RollingBuffer(CAPACITY)
         self._halves = RollingBuffer(CAPACITY)
@@ -35,7 +38,7 @@ class Window:
         halves = halve(images)
         greys = grey(halves)
         self.frames.extend(np.array([tick.frame for tick in ticks]))
-        self.black.extend(is_black(greys))
+        self._black.extend(is_black(greys))
         self._images.extend(images)
         self._halves.extend(halves)
         self._margins.extend(dark_margins(greys))
@@ -44,8 +47,12 @@ class Window:
         # Coarse steps, so that the crop seldom moves; thin bars do no harm.
         self.bars.extend(bars // (2, 4) * (2, 4))
 
-    def ticks(self, seconds: float) -> int:
-        return max(round(seconds * self.rate), 1)
+    def held_black(self, start: int, end: int) -> NDArray[np.bool_]:
+        """Tell which ticks lie in black that lasts. It is certain once `black_ticks` more are known."""
+        ticks = np.arange(start - self.black_ticks + 1, end + self.black_ticks - 1)
+        black = self._black.at(ticks) & (ticks >= 0) & (ticks < len(self))
+        run = np.ones(self.black_ticks, np.intp)
+        return np.convolve(np.convolve(black, run, "valid") == self.black_ticks, run, "valid") > 0
 
     def frame(self, tick: int) -> int:
         return int(self.frames.at(tick))

@@ -23,7 +23,7 @@ class Reporter:
 
     def push(self, thumbnail: Thumbnail, *, more: bool = False) -> list[Event]:
         """With `more`, later frames are at hand, so this one may wait and be analysed with them, for less."""
-        self._analysis.finder._block = FILE_BLOCK if more else LIVE_BLOCK
+        self._analysis.finder.block = FILE_BLOCK if more else LIVE_BLOCK
         self.end = thumbnail.frame + 1
         return self._tell(self._analysis.push(thumbnail))
 

@@ -1,11 +1,18 @@
 """The shots stage as the pipeline sees it: thumbnails in, boundaries out."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from otio_shots.features.ticks import Tick, Ticker
 from otio_shots.features.window import Window
 from otio_shots.options import Options
+from otio_shots.shots.black import BlackSplitter
+from otio_shots.shots.judge import judge
+from otio_shots.shots.shortest import ShortestShot
+from otio_shots.shots.trained import TrainedMethod
 from otio_shots.shots.transition import Method
+from otio_shots.shots.weights import load_weights
 from otio_shots.shots.windowed import WindowedEnsemble
 from otio_shots.values import Boundary, Thumbnail
 
@@ -13,33 +20,55 @@ from otio_shots.values import Boundary, Thumbnail
 FILE_BLOCK, LIVE_BLOCK = 128, 3
 
 
+def _chosen_method(options: Options, window: Window) -> Method:
+    if options.method == "ensemble":
+        return WindowedEnsemble(window, options.sensitivity)
+    weights = load_weights(options.model)
+    return TrainedMethod(window, weights, partial(judge, weights, window), options.sensitivity)
+
+
 class BoundaryFinder:
     """Reports each boundary once, in order. None that is still to come lies before frame `settled`."""
 
-    def __init__(self, rate: Fraction, options: Options, *, start: int = 0, block: int = FILE_BLOCK):
+    def __init__(
+        self,
+        rate: Fraction,
+        options: Options,
+        *,
+        start: int = 0,
+        block: int = FILE_BLOCK,
+        method: Callable[[Options, Window], Method] = _chosen_method,
+    ):
         self._ticker = Ticker(rate)
         self._window = Window(self._ticker.rate)
-        self._method: Method = WindowedEnsemble(self._window, options.sensitivity)
-        self._block = block
+        self._method = method(options, self._window)
+        self._black = BlackSplitter(self._window)
+        self._shortest = ShortestShot(max(options.min_shot.frames(rate) if options.min_shot else 1, 1), start)
+        self.block = block
         self._waiting: list[Tick] = []
         self.settled = start
 
     def push(self, thumbnail: Thumbnail) -> list[Boundary]:
         self._waiting += self._ticker.push(thumbnail)
-        return self._advance(ended=False) if len(self._waiting) >= self._block else []
+        return self._advance() if len(self._waiting) >= self.block else []
 
     def finish(self, end: int) -> list[Boundary]:
         self._waiting += self._ticker.finish(end)
-        return self._advance(ended=True)
+        return self._advance(end)
 
     def is_black(self, start: int, end: int) -> bool:
-        """Tell whether the shot that has just closed is held black."""
-        return False
+        """Tell whether a shot is mostly held black. Ask about shots in order."""
+        return self._black.covers(start, end)
 
-    def _advance(self, *, ended: bool) -> list[Boundary]:
+    def _advance(self, end: int | None = None) -> list[Boundary]:
         if self._waiting:
             self._window.extend(self._waiting)
         self._waiting = []
-        found = [(self._window.frame(t.start), t.confidence) for t in self._method.advance(ended=ended)]
-        self.settled = self._window.frame(self._method.settled)
-        return [Boundary(frame, "cut", frame, frame, confidence) for frame, confidence in found]
+        transitions = self._method.advance(ended=end is not None)
+        boundaries = self._black.advance(transitions, self._method.settled, ended=end is not None)
+        settled = self._window.frame(self._black.settled) if end is None else end
+        # A boundary proves that its own frame exists, so by default none waits for the next.
+        reached = max([settled, *(boundary.frame + 1 for boundary in boundaries)])
+        found = self._shortest.advance(boundaries, reached)
+        self.settled = self._shortest.pending.frame if self._shortest.pending else settled
+        return found

@@ -17,6 +17,7 @@ class Transition(NamedTuple):
 class Method(Protocol):
     """Reads a `Window` as it fills. No transition that it has yet to report starts before `settled`."""
 
-    settled: int
+    @property
+    def settled(self) -> int: ...
 
     def advance(self, *, ended: bool) -> list[Transition]: ...

@@ -1,0 +1,1 @@
+"""Builds and evaluates the weights of the default method. See docs/training.md."""

@@ -1,0 +1,31 @@
+"""The folds, and the programmes that each contributes."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from training.footage import Video
+from training.programmes import Editor, Programme, as_labelled
+
+FOLDS = 5
+T = TypeVar("T")
+
+
+def split_into_folds(videos: list[Video]) -> list[list[Video]]:
+    """Deal the videos out by their number of transitions, so that the folds are about equally hard."""
+    ranked = sorted(videos, key=lambda video: (-len(video.transitions), video.name))
+    order = [*range(FOLDS), *reversed(range(FOLDS))]
+    return [[v for rank, v in enumerate(ranked) if order[rank % len(order)] == fold] for fold in range(FOLDS)]
+
+
+def from_programmes(
+    convert: Callable[[Programme], T], videos: list[Video], programmes: int, seed: list[int]
+) -> dict[str, list[T]]:
+    """Convert the videos, and programmes cut from them alone, so that any fold can be left out."""
+    editor = Editor(videos, np.random.default_rng(seed))
+    return {
+        "labelled": [convert(as_labelled(video)) for video in videos],
+        "excerpts": [convert(editor.excerpt()) for _ in range(programmes // 3)],
+        "synthetic": [convert(editor.programme()) for _ in range(programmes)],
+    }
