@@ -9,6 +9,7 @@ import hashlib
 import os
 import re
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
@@ -19,6 +20,7 @@ from otio_shots.errors import OutputError
 # A writer puts this text anywhere in its file, and `write_file` fills in the hash.
 BLANK_SEAL = "otio-shots-seal-0000000000000000"
 TEMPORARY_NAMES = ".otio-shots-*.tmp"
+_LARGEST_SEALED_BYTES = 2**30
 _SEAL = re.compile(rb"otio-shots-seal-[0-9a-f]{16}")
 
 
@@ -45,6 +47,8 @@ def _naming(path: Path) -> Iterator[None]:
 def is_our_unedited_output(path: Path, *, edited: bool = False) -> bool:
     """Tell whether a file is as we wrote it. With `edited`, it may come from an edited timeline."""
     with _naming(path):
+        if not path.is_file() or path.stat().st_size > _LARGEST_SEALED_BYTES:
+            return False
         data = path.read_bytes()
     # A file's name may look like a seal too.
     for seal in islice(dict.fromkeys(_SEAL.findall(data)), 4):
@@ -62,13 +66,22 @@ def check_writable(
         if path.is_dir():
             raise OutputError(f"{path}: cannot be written: it is a folder")
         if path.exists():
+            if not path.is_file():
+                raise OutputError(f"{path}: cannot be written: it is not a regular file")
             if source and os.path.exists(source) and path.samefile(source):  # noqa: PTH110
                 raise OutputError(f"{path}: is the source, which is never replaced")
             if not replace_any and not is_our_unedited_output(path, edited=edited):
                 raise OutputError(f"{path}: was edited or is not ours; --force replaces it")
+            if not os.access(path, os.W_OK):
+                raise OutputError(f"{path}: cannot be written: it is read-only")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if not folder.is_dir() or not os.access(folder, os.W_OK):
             raise OutputError(f"{path}: cannot be written: {folder} is not a folder that we may write to")
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb+") as written:
+        os.fsync(written.fileno())
 
 
 @contextmanager
@@ -80,8 +93,10 @@ def replacing(path: Path) -> Iterator[Path]:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield temporary
-            with temporary.open("rb+") as written:
-                os.fsync(written.fileno())
+            _flush(temporary)
+            # The new file keeps the old one's permissions, where the file system has any.
+            with suppress(OSError):
+                shutil.copymode(target, temporary)
             temporary.replace(target)
         finally:
             with suppress(OSError):
@@ -92,7 +107,10 @@ def write_files(files: Mapping[Path, bytes], *, edited: bool = False, remove: It
     """Seal the files, and put them in place only once all are on the disk."""
     with ExitStack() as stack:
         for path, data in files.items():
-            stack.enter_context(replacing(path)).write_bytes(sealed(data, edited=edited))
+            temporary = stack.enter_context(replacing(path))
+            temporary.write_bytes(sealed(data, edited=edited))
+            # A network share may report a full disk only now.
+            _flush(temporary)
     for path in remove:
         with _naming(path):
             path.unlink(missing_ok=True)

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-_TIMECODE = re.compile(r"(\d{1,2})[:;.](\d\d)[:;.](\d\d)([:;.,])(\d{2,3})", re.ASCII)
+_TIMECODE = re.compile(r"(\d{1,2})[:;.](\d\d)[:;.](\d\d)([:;.,])(\d{2,4})", re.ASCII)
 
 
 def nominal_rate(rate: Fraction) -> int:
@@ -20,17 +20,20 @@ def _dropped_each_minute(rate: Fraction, drop_frame: bool) -> int:
     return nominal_rate(rate) // 15 if drop_frame and allows_drop_frame(rate) else 0
 
 
-def parse_timecode(text: str, rate: Fraction) -> tuple[int, bool]:
-    """Return the frame count of `HH:MM:SS:FF`, and whether it is drop-frame (`;` before the frames)."""
+def parse_timecode(text: str, rate: Fraction, drop_frame: bool | None = None) -> tuple[int, bool]:
+    """Return the frame count of `HH:MM:SS:FF`, and whether it is drop-frame.
+
+    Give `drop_frame` where the media says how it counts. Without it, `;` before the frames says so.
+    """
     match = _TIMECODE.fullmatch(text.strip())
     if not match:
-        raise ValueError(f"{text!r} is not a timecode such as 01:00:00:00")
+        raise ValueError(f"{text!r:.60} is not a timecode such as 01:00:00:00")
     hours, minutes, seconds, frames = (int(match[group]) for group in (1, 2, 3, 5))
-    drop_frame = match[4] != ":" and allows_drop_frame(rate)
+    drop_frame = (match[4] != ":" if drop_frame is None else drop_frame) and allows_drop_frame(rate)
     nominal, dropped = nominal_rate(rate), _dropped_each_minute(rate, drop_frame)
     skipped_label = seconds == 0 and minutes % 10 != 0 and frames < dropped
-    if minutes > 59 or seconds > 59 or frames >= nominal or skipped_label:
-        raise ValueError(f"timecode {text} does not exist at {float(rate):.5g} frames a second")
+    if hours > 23 or minutes > 59 or seconds > 59 or frames >= nominal or skipped_label:
+        raise ValueError(f"timecode {match[0]} does not exist at {float(rate):.5g} frames a second")
     minutes += 60 * hours
     return (minutes * 60 + seconds) * nominal + frames - dropped * (minutes - minutes // 10), drop_frame
 

@@ -27,11 +27,11 @@ class Time:
             raise ValueError("give seconds (1.5), frames (12f), a clock time (1:30.5) or a timecode")
         return cls(text)
 
-    def frames(self, rate: Fraction, start_timecode: int = 0) -> int:
-        """Return the frame count. A timecode counts from `start_timecode`."""
+    def frames(self, rate: Fraction, start_timecode: int = 0, drop_frame: bool | None = None) -> int:
+        """Return the frame count. A timecode counts from `start_timecode`, in the media's own way."""
         if count := _FRAMES.fullmatch(self.text):
             return int(count[1])
         if clock := _CLOCK.fullmatch(self.text):
             hours, minutes, seconds = (Fraction(part or 0) for part in clock.groups())
             return round((hours * 3600 + minutes * 60 + seconds) * rate)
-        return parse_timecode(self.text, rate)[0] - start_timecode
+        return parse_timecode(self.text, rate, drop_frame)[0] - start_timecode

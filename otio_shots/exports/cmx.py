@@ -1,6 +1,8 @@
 """What the two kinds of CMX 3600 list share: the heading, the columns, and parts of 999 events."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 
 from otio_shots.exports.text import Warn, one_line
 from otio_shots.outputs import BLANK_SEAL
@@ -8,6 +10,14 @@ from otio_shots.timecode import format_timecode, frames_in_a_day, nominal_rate
 from otio_shots.timeline.cutlist import CutList
 
 MAX_EVENTS = 999
+
+
+def is_part(path: Path, number: int) -> bool:
+    """Tell that part of a longer list from a whole list which someone gave a name like `film.part2.edl`."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):  # noqa: PTH113
+        return False
+    with path.open("rb") as file:
+        return f" (part {number} of ".encode() in file.readline(2**16)
 
 
 def record_clock(cuts: CutList, warn: Warn) -> Callable[[int], str]:
@@ -35,7 +45,7 @@ def in_parts(cuts: CutList, events: list[list[str]], warn: Warn) -> list[bytes]:
     parts = []
     for part, start in enumerate(starts, 1):
         lines = [
-            f"TITLE: {title}" + (f" part {part}" if len(starts) > 1 else ""),
+            f"TITLE: {title}" + (f" (part {part} of {len(starts)})" if len(starts) > 1 else ""),
             f"FCM: {'DROP' if cuts.drop_frame else 'NON-DROP'} FRAME",
         ]
         for number, (first, *rest) in enumerate(events[start : start + MAX_EVENTS], 1):

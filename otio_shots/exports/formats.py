@@ -1,5 +1,7 @@
 """The formats, by name and suffix. Nothing here imports a writer, so `--help` may use it."""
 
+import os
+import zlib
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,6 +23,7 @@ FORMATS = {
     "vtt": ".webvtt",
     "html": "otio_shots.review.page",
 }
+_LONGEST_NAME_BYTES = 255
 
 
 def format_of(path: Path) -> str:
@@ -33,7 +36,7 @@ def format_of(path: Path) -> str:
 
 def check_installed(name: str, path: Path) -> None:
     if name == "aaf" and not find_spec("aaf2"):
-        raise OutputError(f"{path}: AAF needs the aaf extra; install it with: pip install pyaaf2")
+        raise OutputError(f"{path}: AAF needs the aaf extra; install it with: pip install otio-aaf-adapter")
 
 
 def parse_formats(text: str) -> tuple[str, ...]:
@@ -45,9 +48,19 @@ def parse_formats(text: str) -> tuple[str, ...]:
     return tuple(names)
 
 
+def _output_name(video: Path, format_name: str) -> str:
+    """A name too long to take the suffix is cut short, and a hash keeps it apart from others like it."""
+    whole = os.fsencode(video.name)
+    room = _LONGEST_NAME_BYTES - len(f".{format_name}") - len(".part999") * format_name.endswith("edl")
+    if len(whole) <= room:
+        return f"{video.name}.{format_name}"
+    mark = f"~{zlib.crc32(whole):08x}"
+    return f"{whole[: room - len(mark)].decode(errors='ignore')}{mark}.{format_name}"
+
+
 def default_outputs(video: Path, formats: Iterable[str] = (), folder: Path | None = None) -> tuple[Path, ...]:
     """Return `clip.mov.otio` and the like, in `folder` or beside the video. No formats means OTIO."""
-    return tuple((folder or video.parent) / f"{video.name}.{name}" for name in tuple(formats) or ("otio",))
+    return tuple((folder or video.parent) / _output_name(video, name) for name in tuple(formats) or ("otio",))
 
 
 def part_path(path: Path, number: int) -> Path:

@@ -53,6 +53,6 @@ class ExportOptions:
         if self.timecode is not None:
             try:
                 # Only its form can be checked before the rate is known.
-                parse_timecode(self.timecode, Fraction(1000))
+                parse_timecode(str(self.timecode), Fraction(10_000))
             except ValueError:
                 raise OptionError(f"{self.timecode!r} is not a timecode such as 01:00:00:00") from None

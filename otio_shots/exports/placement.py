@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise, starmap
 
 from otio_shots.exports.text import Warn
-from otio_shots.timeline.appearance import ASSUMED_SIZE
+from otio_shots.timeline.appearance import ASSUMED_SIZE, media_name
 from otio_shots.timeline.cutlist import Clip, CutList, SequenceMark, follows, ranges_holding
 
 
@@ -46,6 +46,15 @@ def chapters(cuts: CutList, warn: Warn) -> list[tuple[int, int, str]]:
     is_stretch = cuts.follows_media and all(starmap(follows, pairwise(cuts.clips)))
     offset = cuts.clips[0].shot.start if is_stretch else 0
     return [(sequence.start + offset, sequence.end + offset, sequence.name) for sequence in cuts.sequences]
+
+
+def warn_of_image_sequences(cuts: CutList, warn: Warn) -> None:
+    for media in cuts.sources:
+        if media.images:
+            warn(
+                f"this format has no image sequences, so it names the first image of {media_name(media)}; "
+                "import the sequence in the editor and relink to it"
+            )
 
 
 def warn_of_unknown_sizes(cuts: CutList, warn: Warn) -> None:

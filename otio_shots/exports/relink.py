@@ -8,9 +8,10 @@ from pathlib import Path
 import opentimelineio as otio
 
 from otio_shots.exports.options import ExportOptions
+from otio_shots.exports.text import Warn
 from otio_shots.timecode import parse_timecode
 from otio_shots.timeline.cutlist import CutList
-from otio_shots.timeline.locations import absolute, file_name, from_url, is_remote, pure_path, to_url
+from otio_shots.timeline.locations import absolute, as_text, file_name, from_url, is_remote, pure_path, to_url
 from otio_shots.timeline.references import holdable, path_of, point_at
 from otio_shots.timeline.stored import KEY
 
@@ -32,9 +33,20 @@ def located(path: str, options: ExportOptions, output: Path) -> str:
         # Links are resolved because `..` is followed from where the output really is.
         media = Path(path).parent.resolve() / Path(path).name
         relative = Path(os.path.relpath(media, output.resolve().parent)).as_posix()
-        # A colon in the first part would be taken for a protocol.
-        return f"./{relative}" if ":" in relative.split("/")[0] else relative
+        # Bytes that are not Unicode need a URL, and a relative one could not be told from a path.
+        if as_text(relative) == relative:
+            # A colon in the first part would be taken for a protocol.
+            return f"./{relative}" if ":" in relative.split("/")[0] else relative
     return _mapped(path, options.path_map)
+
+
+def warn_of_unmoved(cuts: CutList, options: ExportOptions, output: Path, warn: Warn) -> None:
+    """A mistyped folder would otherwise show only as offline media in the editor."""
+    if options.paths == "relative" or options.path_map:
+        for media in cuts.sources:
+            if located(media.path, options, output) == media.path:
+                reason = "no path map covers" if options.path_map else "no relative path leads to"
+                warn(f"{reason} {media.path}, so it is named as it is")
 
 
 def retimed(cuts: CutList, timecode: str | None) -> CutList:

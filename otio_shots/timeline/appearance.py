@@ -4,6 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 from otio_shots.timeline.cutlist import CutList
+from otio_shots.timeline.locations import pure_path
 from otio_shots.values import Media
 
 MARKER_COLOURS = {"sequence": "BLUE", "transition": "YELLOW", "damage": "RED", "note": "GREEN"}
@@ -19,6 +20,14 @@ def setup_colours(cuts: CutList) -> list[str | None]:
     # In order of first use, so that set-ups near each other differ when the colours come round again.
     colours = {setup: _SETUP_COLOURS[index % len(_SETUP_COLOURS)] for index, setup in enumerate(recurring)}
     return [None if setup is None else colours.get(setup) for setup in setups]
+
+
+def media_name(media: Media) -> str:
+    """Return the file's name, or an image sequence's as Resolve shows it: `plate.[1001-1240].exr`."""
+    if not (images := media.images):
+        return pure_path(media.path).name
+    last = images.first + max(media.frames - 1, 0) // images.step * images.step
+    return f"{images.prefix}[{images.first:0{images.padding}d}-{last:0{images.padding}d}]{images.suffix}"
 
 
 def upright(media: Media) -> tuple[int, int, Fraction]:

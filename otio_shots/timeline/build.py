@@ -11,8 +11,8 @@ from otio_shots.timeline.appearance import MARKER_COLOURS, setup_colours
 from otio_shots.timeline.cutlist import Clip, CutList, from_detection, ranges_holding
 from otio_shots.timeline.locations import as_text
 from otio_shots.timeline.references import holdable, reference_to, time_range
-from otio_shots.timeline.stored import FORMAT_VERSION, KEY, finite_or_none, plain
-from otio_shots.values import Detection
+from otio_shots.timeline.stored import FORMAT_VERSION, KEY, as_json, finite_or_none, plain
+from otio_shots.values import Detection, Media
 
 
 def _marker(name: str, span: otio.opentime.TimeRange, role: str, **ours: object) -> otio.schema.Marker:
@@ -27,8 +27,14 @@ def _source_range(clip: Clip, start: int, end: int) -> otio.opentime.TimeRange:
 
 
 def _clip(clip: Clip, metadata: vendors.Metadata) -> otio.schema.Clip:
-    span = _source_range(clip, clip.shot.start, clip.shot.end)
-    return otio.schema.Clip(as_text(clip.name), reference_to(clip.media), span, metadata)
+    # OTIO takes nested metadata eight times as fast from JSON as from Python.
+    fields = {"name": as_text(clip.name), "metadata": metadata, "active_media_reference_key": "DEFAULT_MEDIA"}
+    item = otio.core.deserialize_json_from_string(
+        as_json({"OTIO_SCHEMA": "Clip.2", "media_references": {}} | fields)
+    )
+    item.media_reference = reference_to(clip.media)
+    item.source_range = _source_range(clip, clip.shot.start, clip.shot.end)
+    return item
 
 
 def _video_clip(link: int, clip: Clip, colour: str | None) -> otio.schema.Clip:
@@ -39,8 +45,6 @@ def _video_clip(link: int, clip: Clip, colour: str | None) -> otio.schema.Clip:
         "setup": shot.setup,
         "breaking_distance": finite_or_none(shot.breaking_distance),
     }
-    if clip.joined_by_hand:
-        ours["joined_by_hand"] = True
     item = _clip(clip, {KEY: ours} | (vendors.for_video_clip(link) if clip.media.audio else {}))
     if colour:
         item.color = getattr(otio.core.Color, colour)
@@ -96,6 +100,15 @@ def mark_sequences(timeline: otio.schema.Timeline, cuts: CutList) -> None:
     ours["sequence_threshold"] = cuts.sequence_threshold
     # These show later which markers someone has moved, added or removed in an editor.
     ours["sequence_starts"] = [frame for frame in opening_frames(cuts) if frame is not None]
+    ours["joined_by_hand"] = [clip.shot.start for clip in cuts.clips if clip.joined_by_hand]
+
+
+def _stored(media: Media) -> vendors.Metadata:
+    """The numbering of images is left to the references."""
+    reel = media.reel and as_text(media.reel)
+    facts: vendors.Metadata = plain(replace(media, path=holdable(media.path), reel=reel))
+    del facts["images"]
+    return facts
 
 
 def build_timeline(cuts: CutList) -> otio.schema.Timeline:
@@ -103,10 +116,7 @@ def build_timeline(cuts: CutList) -> otio.schema.Timeline:
     ours = {
         "version": FORMAT_VERSION,
         "drop_frame": cuts.drop_frame,
-        "media": [
-            plain(replace(media, path=holdable(media.path), reel=media.reel and as_text(media.reel)))
-            for media in cuts.sources
-        ],
+        "media": [_stored(media) for media in cuts.sources],
         "damage": plain(cuts.damage),
     }
     timeline = otio.schema.Timeline(

@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 
 from otio_shots.timeline.locations import file_name
 from otio_shots.values import Damage, Detection, Media, Shot
@@ -114,12 +115,26 @@ def is_numbered_name(sequence_name: str) -> bool:
     return bool(re.fullmatch(r"Sequence \d+", sequence_name))
 
 
-def our_markers(shot: Shot, damage: Iterable[Damage]) -> tuple[Marker, ...]:
+class DamageMap:
+    """Finds the damage in a shot without a pass over all of it: a bad capture has thousands of ranges."""
+
+    def __init__(self, damage: Iterable[Damage]):
+        self._parts = sorted(damage, key=lambda part: part.start)
+        self._reaches = list(accumulate((part.end for part in self._parts), max))
+
+    def touching(self, shot: Shot) -> list[Damage]:
+        """A range that begins where the shot ends counts too: that is where a file was cut short."""
+        first = bisect_right(self._reaches, shot.start)
+        last = bisect_right(self._parts, shot.end, key=lambda part: part.start)
+        return [part for part in self._parts[first:last] if part.end > shot.start]
+
+
+def our_markers(shot: Shot, damage: DamageMap) -> tuple[Marker, ...]:
     """Return a marker for the shot's gradual transition, and one for each damaged range that it touches."""
     markers = [
-        Marker(f"Damaged: {part.reason}", min(max(part.start, shot.start), shot.end - 1), end, "damage")
-        for part in damage
-        if part.start <= shot.end and (end := min(part.end, shot.end)) > shot.start
+        Marker(f"Damaged: {part.reason}", min(max(part.start, shot.start), end - 1), end, "damage")
+        for part in damage.touching(shot)
+        for end in [min(part.end, shot.end)]
     ]
     if (boundary := shot.boundary) and boundary.kind != "cut":
         end = min(max(boundary.last, shot.start) + 1, shot.end)
@@ -130,6 +145,7 @@ def our_markers(shot: Shot, damage: Iterable[Damage]) -> tuple[Marker, ...]:
 def from_detection(detection: Detection) -> CutList:
     """Return the shots in their own order, on a timeline whose timecode is that of the media."""
     media, origin = detection.media, detection.shots[0].start
+    damage = DamageMap(detection.damage)
     return CutList(
         name=file_name(media.path),
         rate=media.rate,
@@ -142,7 +158,7 @@ def from_detection(detection: Detection) -> CutList:
                 shot,
                 shot.start - origin,
                 shot.end - origin,
-                our_markers(shot, detection.damage),
+                our_markers(shot, damage),
             )
             for number, shot in enumerate(detection.shots, 1)
         ),

@@ -27,6 +27,15 @@ def as_text(name: str) -> str:
     return _SURROGATE.sub("\ufffd", name)
 
 
+def is_file_url(location: str) -> bool:
+    return bool(_FILE_URL.fullmatch(location))
+
+
+def beside(path: str, name: str) -> str:
+    """Return the path of another file in the same folder, spelled the same way."""
+    return path.removesuffix(pure_path(path).name) + name
+
+
 def file_name(path: str) -> str:
     return as_text(pure_path(path).name)
 

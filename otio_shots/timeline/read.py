@@ -11,12 +11,20 @@ import opentimelineio as otio
 from otio_shots.errors import InputError
 from otio_shots.timecode import frames_in_a_day
 from otio_shots.timeline.build import opening_frames
-from otio_shots.timeline.cutlist import Clip, CutList, Marker, SequenceMark, is_numbered_name, our_markers
+from otio_shots.timeline.cutlist import (
+    Clip,
+    CutList,
+    DamageMap,
+    Marker,
+    SequenceMark,
+    is_numbered_name,
+    our_markers,
+)
 from otio_shots.timeline.flatten import Flattener, Piece, frames_in, is_audio, played_range
 from otio_shots.timeline.references import path_of
 from otio_shots.timeline.rows import check_cuts, opening_at
 from otio_shots.timeline.sources import exact_rate, find_sources, looks_drop_frame
-from otio_shots.timeline.stored import FORMAT_VERSION, KEY, check_version, typed
+from otio_shots.timeline.stored import FORMAT_VERSION, KEY, MAX_CLIPS, check_range, check_version, typed
 from otio_shots.values import Boundary, Damage, Media, Shot
 
 T = TypeVar("T")
@@ -28,6 +36,7 @@ class _OfTimeline:
     drop_frame: bool | None = None
     sequence_threshold: float | None = None
     sequence_starts: list[int] | None = None
+    joined_by_hand: tuple[int, ...] = ()
     damage: tuple[Damage, ...] = ()
 
 
@@ -37,7 +46,6 @@ class _OfClip:
     black: bool = False
     setup: int | None = None
     breaking_distance: float | None = 0.0
-    joined_by_hand: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,7 @@ def _notes_on(item: otio.schema.Clip, media: Media, shot: Shot) -> list[Marker]:
 
 
 def _clips(
-    pieces: list[Piece], sources: dict[str, Media], rate: Fraction, damage: tuple[Damage, ...]
+    pieces: list[Piece], sources: dict[str, Media], rate: Fraction, damage: DamageMap, notes: dict[str, None]
 ) -> list[Clip]:
     clips: list[Clip] = []
     previous = None
@@ -90,13 +98,18 @@ def _clips(
         scale = float(media.rate) / float(rate)
         first = _media_frame(played_range(item).start_time, media, (piece.start - piece.origin) * scale)
         last = first + max(end - start if scale == 1 else round((piece.end - piece.start) * scale), 1)
+        if 0 <= first < media.frames < last:
+            # Slow motion does this, and so does rounding between two rates.
+            if missing := int((last - media.frames) / scale):
+                notes["clips that ran past the end of their media were shortened"] = None
+            last, end = media.frames, max(end - missing, start + 1)
         distance = math.inf if ours.breaking_distance is None else ours.breaking_distance
         # A clip that was cut in two has the same metadata on both halves.
         second_half = ours == previous and (not ours.boundary or ours.boundary.frame != first)
         boundary = opening_at(first, ours.boundary, is_first=not clips)
         shot = Shot(first, last, boundary, ours.black, 0.0 if second_half else distance, ours.setup)
         markers = (*our_markers(shot, damage), *_notes_on(item, media, shot))
-        clips.append(Clip(item.name, media, shot, start, end, markers, ours.joined_by_hand))
+        clips.append(Clip(item.name, media, shot, start, end, markers))
         previous = ours
     return clips
 
@@ -122,10 +135,10 @@ def _sequences(timeline: otio.schema.Timeline, cuts: CutList) -> tuple[SequenceM
     )
 
 
-def _with_hand_edits(cuts: CutList, written: set[int]) -> CutList:
-    """Flag the sequence boundaries that differ from those we wrote, given as frames of the media."""
+def _with_hand_edits(cuts: CutList, written: set[int], joined: tuple[int, ...]) -> CutList:
+    """Flag the sequence boundaries that differ from those we wrote. Both sets are of frames of the media."""
     openings = opening_frames(cuts)
-    removed = written.difference(openings)
+    removed = written.union(joined).difference(openings)
     sequences = tuple(
         replace(sequence, boundary_by_hand=True) if opening not in written and sequence.start else sequence
         for sequence, opening in zip(cuts.sequences, openings, strict=True)
@@ -151,6 +164,7 @@ def _read(timeline: otio.schema.Timeline) -> CutList:
     rate = next((media.rate for media in ours.media if abs(media.rate / rate - 1) < 3e-4), rate)
     flattener = Flattener(float(rate))
     picture, _ = flattener.pieces(timeline.tracks)
+    check_range("the number of clips", len(picture), 0, MAX_CLIPS)
     sound = [Flattener(float(rate)).pieces(track)[0] for track in timeline.tracks if is_audio(track)]
     sources = find_sources(picture, sound, ours.media)
     origin = round(frames_in(start, float(rate)))
@@ -160,7 +174,7 @@ def _read(timeline: otio.schema.Timeline) -> CutList:
             rate=rate,
             start_timecode=origin,
             drop_frame=looks_drop_frame(origin, rate) if ours.drop_frame is None else ours.drop_frame,
-            clips=tuple(_clips(picture, sources, rate, ours.damage)),
+            clips=tuple(_clips(picture, sources, rate, DamageMap(ours.damage), flattener.notes)),
             sequence_threshold=ours.sequence_threshold,
             damage=ours.damage,
         )
@@ -170,7 +184,9 @@ def _read(timeline: otio.schema.Timeline) -> CutList:
     if heard != {(clip.start, clip.end) for clip in cuts.clips if clip.media.audio}:
         notes.append("the sound was edited apart from the picture; here each clip has its own sound")
     cuts = replace(cuts, sequences=_sequences(timeline, cuts), notes=tuple(notes))
-    return cuts if ours.sequence_starts is None else _with_hand_edits(cuts, set(ours.sequence_starts))
+    if ours.sequence_starts is None:
+        return cuts
+    return _with_hand_edits(cuts, set(ours.sequence_starts), ours.joined_by_hand)
 
 
 def _clips_in(item: otio.core.Composable) -> list[otio.schema.Clip]:

@@ -7,7 +7,15 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from otio_shots.timeline.cutlist import Clip, CutList, SequenceMark, is_numbered_name, our_markers, shot_name
+from otio_shots.timeline.cutlist import (
+    Clip,
+    CutList,
+    DamageMap,
+    SequenceMark,
+    is_numbered_name,
+    our_markers,
+    shot_name,
+)
 from otio_shots.timeline.stored import MAX_CLIPS, MAX_FRAMES, check_range, check_rate
 from otio_shots.values import Boundary, Damage, Media, Shot
 
@@ -34,13 +42,13 @@ def lay_out(rows: list[Row], rate: Fraction, damage: tuple[Damage, ...] = ()) ->
     """Place the shots one after the other."""
     check_rate(rate)
     clips: list[Clip] = []
-    position = 0
+    position, damaged = 0, DamageMap(damage)
     for number, row in enumerate(rows, 1):
         check_range(f"the gap before shot {number}", row.gap, 0, MAX_FRAMES)
         shot = replace(row.shot, boundary=opening_at(row.shot.start, row.shot.boundary, is_first=not clips))
         start = position + row.gap
         position = start + max(round((shot.end - shot.start) * rate / row.media.rate), 1)
-        name, markers = row.name or shot_name(number), our_markers(shot, damage)
+        name, markers = row.name or shot_name(number), our_markers(shot, damaged)
         clips.append(Clip(name, row.media, shot, start, position, markers, row.joined_by_hand))
     return tuple(clips)
 

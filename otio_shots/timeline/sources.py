@@ -1,6 +1,6 @@
 """The facts of the media in a timeline: those that we stored, or else what its clips give away."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,7 +9,7 @@ import opentimelineio as otio
 from otio_shots.timecode import allows_drop_frame, format_timecode
 from otio_shots.timeline.flatten import Piece, frames_in, played_range
 from otio_shots.timeline.locations import file_name, from_url
-from otio_shots.timeline.references import path_of
+from otio_shots.timeline.references import numbering_of, path_of
 from otio_shots.timeline.stored import check_rate, checked_media
 from otio_shots.timeline.vendors import RESOLVE
 from otio_shots.values import AudioStream, Media
@@ -34,12 +34,13 @@ def _stream(clip: otio.schema.Clip) -> AudioStream:
     return AudioStream(len(channels) if isinstance(channels, otio._otio.AnyVector) and channels else 2, 48000)
 
 
-def _stored_facts(path: str, stored: list[Media], only_source: bool) -> Media | None:
+def _stored_facts(paths: Collection[str], stored: list[Media]) -> list[Media | None]:
     """An editor may have relinked the media to another folder, or under another name."""
-    for key in (from_url, lambda location: file_name(from_url(location))):
-        if found := next((media for media in stored if key(media.path) == key(path)), None):
-            return found
-    return stored[0] if only_source and len(stored) == 1 else None
+    if len(paths) == len(stored) == 1:
+        return list(stored)
+    by_path = {from_url(media.path): media for media in stored}
+    by_name = {file_name(path): media for path, media in by_path.items()}
+    return [by_path.get(path) or by_name.get(file_name(path)) for path in paths]
 
 
 def _media(path: str, clips: list[otio.schema.Clip], stored: Media | None, audio: list[AudioStream]) -> Media:
@@ -55,9 +56,16 @@ def _media(path: str, clips: list[otio.schema.Clip], stored: Media | None, audio
         rate, start, frames = stored.rate, stored.start_timecode, stored.frames
     else:
         rate, start = exact_rate(played_range(clips[0]).duration.rate), 0
-        frames = max(round(frames_in(played_range(clip).end_time_exclusive(), float(rate))) for clip in clips)
+        frames = 0
+    if frames <= 1:
+        # A still lasts as long as it is shown, and so does media of unknown length.
+        ends = (frames_in(played_range(clip).end_time_exclusive(), float(rate)) for clip in clips)
+        frames = round(max(ends)) - start
     facts = stored or Media(path, rate, 0, 0, 0, drop_frame=looks_drop_frame(start, rate), audio=tuple(audio))
-    return checked_media(replace(facts, path=path, rate=rate, start_timecode=start, frames=frames))
+    images = numbering_of(clips[0].media_reference)
+    return checked_media(
+        replace(facts, path=path, rate=rate, start_timecode=start, frames=frames, images=images)
+    )
 
 
 def find_sources(picture: list[Piece], sound: list[list[Piece]], stored: list[Media]) -> dict[str, Media]:
@@ -70,6 +78,6 @@ def find_sources(picture: list[Piece], sound: list[list[Piece]], stored: list[Me
         for path, clip in {path_of(piece.clip.media_reference): piece.clip for piece in track}.items():
             audio.setdefault(path, []).append(_stream(clip))
     return {
-        path: _media(path, users, _stored_facts(path, stored, len(clips) == 1), audio.get(path, []))
-        for path, users in clips.items()
+        path: _media(path, clips[path], facts, audio.get(path, []))
+        for path, facts in zip(clips, _stored_facts(clips, stored), strict=True)
     }

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from otio_shots.values import Media
+from otio_shots.timeline.locations import pure_path
+from otio_shots.values import Media, Numbering
 
 KEY = "otio_shots"
 FORMAT_VERSION = 1
@@ -33,6 +34,10 @@ def _as_builtin(value: Any) -> object:
 def plain(value: object) -> Any:
     """Return dataclasses as dictionaries, with fractions as text."""
     return msgspec.to_builtins(value, enc_hook=_as_builtin)
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=_as_builtin).decode()
 
 
 def typed(data: object, kind: type[T]) -> T:
@@ -64,10 +69,19 @@ def check_rate(rate: float | Fraction) -> None:
     check_range("the frame rate", rate, 0.001, MAX_RATE)
 
 
+def checked_numbering(images: Numbering) -> Numbering:
+    check_range("the number of the first image", images.first, 0, 2**31 - 1)
+    check_range("the step between images", images.step, 1, 2**31 - 1)
+    check_range("the number of digits in an image's name", images.padding, 0, 255)
+    return images
+
+
 def checked_media(media: Media) -> Media:
     """Refuse facts that no video has. A width and height of 0 mean that they are unknown."""
     if not media.path or "\0" in media.path:
         raise ValueError("a clip names no media file")
+    if media.images and pure_path(media.path).name != (first := checked_numbering(media.images).name(0)):
+        raise ValueError(f"the path of an image sequence must end in its first image, {first!r}")
     check_rate(media.rate)
     check_range("the length of the media", media.frames, 0, MAX_FRAMES)
     check_range("the start timecode in frames", media.start_timecode, 0, MAX_FRAMES)

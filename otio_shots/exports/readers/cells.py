@@ -9,6 +9,7 @@ from otio_shots.values import Media
 
 Cells = dict[str, str]
 _GROUPED = re.compile(r"(\d{1,3}(?:[.,'\u2019\s]\d{3})+)(?:[.,]0{1,2})?")
+_DECIMAL = re.compile(r"(\d{1,9}|\d{1,3}(?:[.,'\u2019\s]\d{3}){1,2}(?=[.,]))(?:[.,](\d{0,20}))?", re.ASCII)
 _PLAIN = re.compile(r"(\d{1,12})(?:[.,]0+)?")
 
 
@@ -45,9 +46,30 @@ def _timecode_in(cells: Cells, column: str, media: Media, written: int | None) -
     ):
         return written
     # The media says how its timecode counts, whichever separator was typed.
-    counted = re.sub(r"[:;.,](?=\d+$)", ";" if media.drop_frame else ":", text)
-    frame = parse_timecode(counted, media.rate)[0] - media.start_timecode
+    frame = parse_timecode(text, media.rate, media.drop_frame)[0] - media.start_timecode
     return frame % frames_in_a_day(media.rate, media.drop_frame)
+
+
+def _seconds_in(cells: Cells, column: str, media: Media, written: int | None) -> int | None:
+    """Return the frame, which is `written` however a spreadsheet has grouped the digits of what we wrote."""
+    if not (text := text_in(cells, column).strip().lstrip("'")):
+        return None
+    seconds = 0.0 if written is None else written / float(media.rate)
+    # Where the decimal mark is a comma, our 1.500 is taken for 1500.
+    if written is not None and re.sub(r"\D", "", text).lstrip("0") == f"{seconds:.3f}".replace(
+        ".", ""
+    ).lstrip("0"):
+        return written
+    if not (match := _DECIMAL.fullmatch(text)):
+        raise ValueError(f"{column} is {text!r}; give a number such as 12.5, or empty the column")
+    decimals = match[2] or ""
+    value = float(re.sub(r"\D", "", match[1]) + f".{decimals}0")
+    frame = round(value * media.rate)
+    if written is not None and frame != written and abs(value - seconds) <= 0.5001 / 10 ** len(decimals):
+        raise ValueError(
+            f"{column} is {text}, which may be {seconds:.3f} rounded; empty the column, or change the frame"
+        )
+    return frame
 
 
 def _edited(edge: str, claims: dict[str, int | None], written: int | None) -> int:
@@ -58,7 +80,7 @@ def _edited(edge: str, claims: dict[str, int | None], written: int | None) -> in
         said = " and ".join(f"{column} gives frame {frame}" for column, frame in changed.items())
         raise ValueError(f"{said}; change only one of them, or empty the others")
     if not given:
-        raise ValueError(f"{edge} Frame and {edge} Timecode are both empty")
+        raise ValueError(f"{edge} Frame, {edge} Timecode and {edge} Seconds are all empty")
     return next(iter((changed or given).values()))
 
 
@@ -69,6 +91,7 @@ def frames_in_row(cells: Cells, media: Media, start: int | None, end: int | None
         return {
             f"{edge} Frame": number_in(cells, f"{edge} Frame", written),
             f"{edge} Timecode": _timecode_in(cells, f"{edge} Timecode", media, written),
+            f"{edge} Seconds": _seconds_in(cells, f"{edge} Seconds", media, written),
         }
 
     first = _edited("Start", claims("Start", start), start)

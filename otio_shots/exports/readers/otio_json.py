@@ -11,9 +11,10 @@ from otio_shots.timeline.references import path_of, point_at
 
 
 def parse(data: bytes, folder: Path) -> otio.schema.Timeline:
+    text = checked_text(data)
     try:
-        found = otio.core.deserialize_json_from_string(checked_text(data))
-    except (otio.exceptions.OTIOError, KeyError, TypeError, IndexError, RuntimeError) as error:
+        found = otio.core.deserialize_json_from_string(text)
+    except (otio.exceptions.OTIOError, ValueError, KeyError, TypeError, IndexError, RuntimeError) as error:
         raise ValueError(f"OpenTimelineIO cannot read it: {error}") from None
     if isinstance(found, otio.schema.SerializableCollection):
         timelines = [item for item in found if isinstance(item, otio.schema.Timeline)]

@@ -19,7 +19,7 @@ from otio_shots.timeline.rows import Row, check_cuts, lay_out, opening_at, runs
 from otio_shots.timeline.stored import MAX_CLIPS, check_version, checked_media, typed
 from otio_shots.values import Boundary, BoundaryKind, Damage, Media, Shot
 
-_EDGES = ("Start Frame", "End Frame", "Start Timecode", "End Timecode")
+_EDGES = ("Start Frame", "End Frame", "Start Timecode", "End Timecode", "Start Seconds", "End Seconds")
 
 
 @dataclass(frozen=True)

@@ -9,17 +9,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from otio_shots.exports.placement import gaps_before, source_span, warn_of_unknown_sizes
+import opentimelineio as otio
+
+from otio_shots.exports.placement import (
+    gaps_before,
+    source_span,
+    warn_of_image_sequences,
+    warn_of_unknown_sizes,
+)
 from otio_shots.exports.text import NOT_TEXT, Warn, without
 from otio_shots.outputs import BLANK_SEAL
 from otio_shots.timecode import nominal_rate
-from otio_shots.timeline.appearance import upright
+from otio_shots.timeline.appearance import setup_colours, upright
 from otio_shots.timeline.cutlist import CutList
 from otio_shots.timeline.locations import pure_path, to_url
 from otio_shots.values import Media
 
 # Slot 1 of each mob is the picture, and slot 1 + N is audio channel N.
 _PICTURE = 1
+# The composition's slots count on from here: readers that find a marker's track by number mix up equal ones.
+_COMPOSITION_SLOTS = 1000
 _SECTOR_BYTES = 4096
 
 
@@ -36,8 +45,8 @@ def _add_mob(file: Any, mob: Any) -> Any:
     return mob
 
 
-def _add_slot(mob: Any, slot: int, rate: Fraction, segment: Any) -> None:
-    added = mob.create_timeline_slot(str(rate), slot)
+def _add_slot(mob: Any, slot: int, rate: Fraction, segment: Any, offset: int = 0) -> None:
+    added = mob.create_timeline_slot(str(rate), offset + slot)
     added.segment = segment
     added["PhysicalTrackNumber"].value = max(slot - _PICTURE, 1)
 
@@ -105,7 +114,17 @@ def _master(file: Any, media: Media, warn: Warn) -> Any:
     return master
 
 
+def _paint(file: Any, component: Any, name: str) -> None:
+    """Set Media Composer's local clip colour, which has 16 bits a channel."""
+    colour = getattr(otio.core.Color, name)
+    levels = {"_COLOR_R": colour.r, "_COLOR_G": colour.g, "_COLOR_B": colour.b}
+    component["ComponentAttributeList"].value = [
+        file.create.TaggedValue(key, round(level * 65535)) for key, level in levels.items()
+    ]
+
+
 def _track(file: Any, cuts: CutList, masters: dict[str, Any], slot: int) -> Any:
+    colours = dict(zip((clip.start for clip in cuts.clips), setup_colours(cuts), strict=True))
     clips = [clip for clip in cuts.clips if slot - _PICTURE <= len(_sample_rates(clip.media))]
     components = []
     for clip, gap in zip(clips, gaps_before(clips), strict=True):
@@ -115,6 +134,8 @@ def _track(file: Any, cuts: CutList, masters: dict[str, Any], slot: int) -> Any:
         components.append(
             file.create.SourceClip(start, end - start, masters[clip.media.path].mob_id, slot, _kind(slot))
         )
+        if slot == _PICTURE and (colour := colours[clip.start]):
+            _paint(file, components[-1], colour)
     sequence = file.create.Sequence(_kind(slot), clips[-1].end)
     sequence.components.extend(components)
     return sequence
@@ -123,11 +144,11 @@ def _track(file: Any, cuts: CutList, masters: dict[str, Any], slot: int) -> Any:
 def _add_markers(file: Any, composition: Any, cuts: CutList, warn: Warn) -> None:
     slot = file.create.EventMobSlot()
     slot["EditRate"].value, slot["PhysicalTrackNumber"].value = str(cuts.rate), 1
-    slot.slot_id = len(composition.slots) + 1
+    slot.slot_id = max(other.slot_id for other in composition.slots) + 1
     slot.segment = file.create.Sequence("DescriptiveMetadata")
     for sequence in cuts.sequences:
         marker = file.create.DescriptiveMarker()
-        marker["DescribedSlots"].value = {_PICTURE}
+        marker["DescribedSlots"].value = {_COMPOSITION_SLOTS + _PICTURE}
         marker["Position"].value, marker["Length"].value = sequence.start, sequence.end - sequence.start
         marker["Comment"].value = without(NOT_TEXT, sequence.name, warn)
         marker["CommentMarkerColor"].value = {"red": 13107, "green": 13107, "blue": 52428}
@@ -139,6 +160,7 @@ def render(cuts: CutList, warn: Warn) -> bytes:
     import aaf2
 
     warn_of_unknown_sizes(cuts, warn)
+    warn_of_image_sequences(cuts, warn)
     with TemporaryDirectory() as folder:
         path = Path(folder) / "timeline.aaf"
         with aaf2.open(str(path), "w", sector_size=_SECTOR_BYTES) as file:
@@ -147,7 +169,7 @@ def render(cuts: CutList, warn: Warn) -> bytes:
             composition.usage = "Usage_TopLevel"
             channels = max(len(_sample_rates(media)) for media in cuts.sources)
             for slot in range(_PICTURE, _PICTURE + channels + 1):
-                _add_slot(composition, slot, cuts.rate, _track(file, cuts, masters, slot))
+                _add_slot(composition, slot, cuts.rate, _track(file, cuts, masters, slot), _COMPOSITION_SLOTS)
             _add_timecode(file, composition, cuts)
             if cuts.sequences:
                 _add_markers(file, composition, cuts, warn)

@@ -5,10 +5,10 @@ import re
 from otio_shots.exports.cmx import event, in_parts, record_clock
 from otio_shots.exports.placement import sequences_by_clip
 from otio_shots.exports.text import Warn, one_line
-from otio_shots.timecode import format_timecode
-from otio_shots.timeline.appearance import MARKER_COLOURS
+from otio_shots.timecode import format_timecode, frames_in_a_day
+from otio_shots.timeline.appearance import MARKER_COLOURS, media_name
 from otio_shots.timeline.cutlist import CutList
-from otio_shots.timeline.locations import pure_path
+from otio_shots.timeline.locations import beside
 from otio_shots.values import Media
 
 
@@ -29,8 +29,8 @@ def _source(media: Media, warn: Warn) -> tuple[str, str, list[str]]:
         warn(f"an EDL has 4 audio channels, and the media has {channels}")
     further = ["AUD  " + "    ".join(map(str, range(3, min(channels, 4) + 1)))] if channels > 2 else []
     names = [
-        f"* FROM CLIP NAME: {one_line(pure_path(media.path).name, warn)}",
-        f"* FROM CLIP: {one_line(media.path, warn)}",
+        f"* FROM CLIP NAME: {one_line(media_name(media), warn)}",
+        f"* FROM CLIP: {one_line(beside(media.path, media_name(media)), warn)}",
     ]
     return _reel(media, warn), ("V", "B", "AA/V")[min(channels, 2)], further + names
 
@@ -48,7 +48,8 @@ def render(cuts: CutList, warn: Warn) -> list[bytes]:
             format_timecode(media.start_timecode + frame, media.rate, media.drop_frame)
             for frame in (clip.shot.start, clip.shot.end)
         )
-        if source_out < source_in:
+        day = frames_in_a_day(media.rate, media.drop_frame)
+        if (media.start_timecode + clip.shot.start) // day != (media.start_timecode + clip.shot.end) // day:
             warn(f"the source timecode of {clip.name!r} passes midnight, which some programs refuse")
         locators = [(frame, "sequence", sequence.name) for frame, sequence in sequences.get(index, ())]
         locators += [

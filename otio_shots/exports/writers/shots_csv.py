@@ -10,7 +10,7 @@ from otio_shots.exports.text import NOT_TEXT, Warn, without
 from otio_shots.exports.writers.shots_json import to_document
 from otio_shots.outputs import BLANK_SEAL
 from otio_shots.timecode import format_timecode
-from otio_shots.timeline.cutlist import Clip, CutList
+from otio_shots.timeline.cutlist import Clip, CutList, DamageMap
 from otio_shots.timeline.stored import plain
 
 COLUMNS = (
@@ -55,7 +55,7 @@ def render(cuts: CutList, warn: Warn) -> bytes:
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(COLUMNS)
-    previous, seal = None, BLANK_SEAL
+    previous, seal, damaged = None, BLANK_SEAL, DamageMap(cuts.damage)
     for clip, shot, index in zip(cuts.clips, document["shots"], cuts.sequence_indices(), strict=True):
         sequence = None if index is None else cuts.sequences[index]
         detected: dict[str, Any] = {
@@ -68,9 +68,7 @@ def render(cuts: CutList, warn: Warn) -> bytes:
                 "name_by_hand": sequence.name_by_hand,
                 "name_repeats": bool(previous and previous.name == sequence.name),
             }
-        if damage := [
-            part for part in cuts.damage if part.start <= clip.shot.end and part.end > clip.shot.start
-        ]:
+        if damage := damaged.touching(clip.shot):
             detected["damage"] = plain(damage)
         visible = _visible(clip, sequence.name if sequence else "", warn)
         table.writerow([*visible, _packed(detected), sources[shot["media"]], seal])

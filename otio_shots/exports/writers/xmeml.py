@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from otio_shots.exports.markup import fill
-from otio_shots.exports.placement import rescaled, source_span, warn_of_unknown_sizes
+from otio_shots.exports.placement import rescaled, source_span, warn_of_image_sequences, warn_of_unknown_sizes
 from otio_shots.exports.text import Warn
 from otio_shots.timecode import format_timecode, nominal_rate
 from otio_shots.timeline.appearance import setup_colours, upright
@@ -62,6 +62,7 @@ def _items(cuts: CutList, sides: dict[str, list[int | None]]) -> list[_Item]:
 
 def render(cuts: CutList, warn: Warn) -> bytes:
     warn_of_unknown_sizes(cuts, warn)
+    warn_of_image_sequences(cuts, warn)
     for rate in {cuts.rate, *(media.rate for media in cuts.sources)}:
         if rate not in (nominal_rate(rate), nominal_rate(rate) * Fraction(1000, 1001)):
             warn(f"this format has no rate of {float(rate):.5g}; at {nominal_rate(rate)} the cuts will drift")

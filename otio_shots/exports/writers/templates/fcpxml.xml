@@ -21,8 +21,8 @@
     {% endfor %}
   </resources>
   <library>
-  <event name="{{ cuts.name }}">
-  <project name="{{ cuts.name }}">
+  <event name="{{ project }}">
+  <project name="{{ project }}">
   <sequence format="{{ "f1" if first.rate == cuts.rate else "f0" }}" duration="{{ seconds(cuts.frames, cuts.rate) }}" tcStart="{{ seconds(cuts.start_timecode, cuts.rate) }}" tcFormat="{{ "DF" if cuts.drop_frame else "NDF" }}" audioLayout="stereo" audioRate="{{ audio_rate }}">
   <spine>
     {% for clip, gap, keywords, chapters in items %}

@@ -22,8 +22,9 @@
   {% set length = lengths[clip.media.path] %}
   <producer id="clip{{ stream }}-{{ loop.index }}" in="0" out="{{ length - 1 }}">
     <property name="length">{{ length }}</property>
-    <property name="resource">{{ clip.media.path }}</property>
-    <property name="mlt_service">avformat</property>
+    {% for name, value in producers[clip.media.path].items() %}
+    <property name="{{ name }}">{{ value }}</property>
+    {% endfor %}
     <property name="shotcut:caption">{{ clip.name }}</property>
     {% if stream %}
     {# Newer MLT counts audio streams in astream; older MLT counts all streams, and video comes first. #}
