@@ -56,6 +56,14 @@ def start(*arguments, import_path=(), **options):
     return subprocess.Popen([*COMMAND, *map(str, arguments)], env=environment(*import_path), **options)
 
 
+def run_obeying_permissions(*arguments):
+    """Root ignores permissions, unless Linux's setpriv takes that right away."""
+    rights = "--bounding-set=-dac_override,-dac_read_search"
+    as_user = ["setpriv", rights, "--inh-caps=-all"] if os.geteuid() == 0 else []
+    command = [*as_user, *COMMAND, *map(str, arguments)]
+    return subprocess.run(command, env=environment(), capture_output=True, text=True)
+
+
 def wait_until(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -119,8 +119,9 @@ def test_a_decoder_that_hangs_is_stopped(run, three_shots, tmp_path, monkeypatch
 
 
 def test_a_batch_starts_no_interpreter_for_each_file(tmp_path):
-    batch_cores.make_clips(tmp_path, 8)
+    batch_cores.make_clips(tmp_path, 6)
     assert batch_cores.processes_started(tmp_path, jobs=2) == 2
+    assert batch_cores.processes_started(tmp_path / "0.mp4", jobs=2) == 0
 
 
 def test_a_cluster_that_loses_a_worker_writes_the_local_timelines(tmp_path):

@@ -9,7 +9,18 @@ from contextlib import suppress
 import pytest
 
 from otio_shots import __version__
-from tests.commands import COMMAND, CUTS, environment, faults, files_in, put, shot_starts, start, wait_until
+from tests.commands import (
+    COMMAND,
+    CUTS,
+    environment,
+    faults,
+    files_in,
+    put,
+    run_obeying_permissions,
+    shot_starts,
+    start,
+    wait_until,
+)
 from tests.videos import ffmpeg
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs terminals, signals and limits of POSIX")
@@ -254,9 +265,8 @@ def test_a_read_only_folder_leaves_the_earlier_output(run, video, timeline):
     run("detect", video, "--end", "60f")
     before = timeline.read_bytes()
     video.parent.chmod(0o555)
-    as_user = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []
-    result = subprocess.run([*as_user, *COMMAND, "detect", video], env=environment(), capture_output=True)
+    result = run_obeying_permissions("detect", video)
     video.parent.chmod(0o755)
-    assert b"clip.mp4.otio: cannot be written" in result.stderr
+    assert "clip.mp4.otio: cannot be written" in result.stderr
     assert (result.returncode, timeline.read_bytes()) == (1, before)
     assert files_in(video.parent) == ["clip.mp4", "clip.mp4.otio"]

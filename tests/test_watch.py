@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.commands import CUTS, ROOT, faults, files_in, put, shot_starts
+from tests.commands import CUTS, ROOT, faults, files_in, put, run_obeying_permissions, shot_starts
 
 STATE = ".otio-shots-watch.db"
 VERSION_1 = ROOT / "tests" / "fixtures" / "watch-v1.db"
@@ -131,6 +131,24 @@ def test_any_name_is_remembered(once, status, drop, three_shots):
     put(three_shots, drop / os.fsdecode(b"caf\xe9\n'\x1b.mp4"))
     once()
     assert status() == [r"done     caf\udce9\n'\x1b.mp4"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="makes root obey permissions with setpriv")
+def test_what_may_not_be_read_is_a_failure_and_stays_pending(status, drop, out):
+    (drop / "a.mp4").touch(0o000)
+    (drop / "private").mkdir(0o000)
+    result = run_obeying_permissions("watch", drop, "--output-dir", out, "--once", "--settle", 0)
+    (drop / "private").chmod(0o700)
+    assert result.returncode == 1
+    assert "private: cannot be listed: permission denied" in result.stderr
+    assert status() == ["pending  a.mp4: permission denied"]
+
+
+def test_a_date_far_in_the_future_is_remembered(once, status, drop):
+    (drop / "a.mp4").touch()
+    os.utime(drop / "a.mp4", (10**10, 10**10))
+    once()
+    assert status() == ["failed   a.mp4: the file is empty"]
 
 
 def test_two_folders_cannot_share_their_outputs(run, once, out, tmp_path):

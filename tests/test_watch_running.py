@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -74,6 +75,18 @@ def test_job_processes_that_die_while_idle_are_not_held_against_a_video(watcher,
         child.kill()
     put(three_shots, drop / "c.mp4")
     assert "c.mp4: 3 shots" in process.stderr.readline()
+
+
+def test_lost_events_bring_a_rescan(watcher, drop, three_shots):
+    put(three_shots, drop / "first.mp4")
+    process, _ = watcher("--rescan", 3600)
+    process.stderr.readline()
+    process.send_signal(signal.SIGSTOP)
+    for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 2):
+        (drop / f"{number % 2}.txt").touch()
+    put(three_shots, drop / "a.mp4")
+    process.send_signal(signal.SIGCONT)
+    wait_until((drop / "a.mp4.otio").exists)
 
 
 def test_a_rescan_finds_a_change_that_sends_no_event(watcher, drop, three_shots, tmp_path):

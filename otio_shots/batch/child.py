@@ -45,8 +45,8 @@ def _serve(requests: "SimpleQueue[Any]", replies: BinaryIO) -> None:
         send(replies, result)
 
 
-def _end_with_parent(requests: "SimpleQueue[Any]") -> None:
-    relay(sys.stdin.buffer, requests)
+def _end_with_parent(pipe: BinaryIO, requests: "SimpleQueue[Any]") -> None:
+    relay(pipe, requests)
     # At once: a write begun later could leave a temporary file that the next watcher has not seen.
     _thread.interrupt_main(signal.SIGTERM)
     time.sleep(_GRACE_SECONDS)
@@ -60,8 +60,11 @@ def _main() -> None:
     # A library that prints must not corrupt the replies.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # On Windows, loading a library can block for as long as a thread waits on standard input.
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     requests: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_end_with_parent, args=(requests,), daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(pipe, requests), daemon=True).start()
     with suppress(OSError, SystemExit):
         _serve(requests, replies)
     os._exit(1)

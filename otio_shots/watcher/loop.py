@@ -43,7 +43,9 @@ class Watcher:
 
     def once(self) -> Iterator[tuple[Path, Result]]:
         """Give each video that is there one try."""
-        self._scan()
+        unreadable: list[str] = []
+        self._scan(unreadable.append)
+        yield from ((self._places.folder, Failure(reason)) for reason in unreadable)
         while self._waiting.tickets or self._running:
             for name in self._start_due():
                 self._warn(f"{self._places.folder / name}: is still arriving, and is left for the next run")
@@ -59,16 +61,16 @@ class Watcher:
             next_scan = time.monotonic()
             while True:
                 if self._notices.take_loss() or time.monotonic() >= next_scan:
-                    affordable = self._scan()
+                    affordable = self._scan(self._warn)
                     next_scan = time.monotonic() + (rescan_seconds or affordable)
                 for name in [*self._notices.take(), *self._start_due()]:
                     self._look_at(name)
                 yield from self._collect(again=True)
 
-    def _scan(self) -> float:
+    def _scan(self, unreadable: Callable[[str], None]) -> float:
         """Return how long to rest after a scan of this cost."""
         began, began_cpu = time.monotonic(), time.thread_time()
-        for name in videos_in(self._places.folder, self._warn):
+        for name in videos_in(self._places.folder, unreadable):
             self._look_at(name)
         self._save()
         return max(

@@ -39,11 +39,10 @@ class Places:
             status = os.stat(f"{self.folder}/{name}")  # noqa: PTH116
         except OSError:
             return None
-        return (
-            Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-            if stat.S_ISREG(status.st_mode)
-            else None
-        )
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        # Times such as Windows' year 1601 do not fit SQLite's integers.
+        return Stamp(status.st_size, status.st_mtime_ns % 2**63, status.st_ctime_ns % 2**63)
 
     def output_folder(self, name: str) -> Path:
         return (self.output_dir / name).parent
