@@ -30,8 +30,11 @@ class Thumbnail:
 
 @dataclass(frozen=True, slots=True)
 class AudioStream:
+    """`index` is its place among all the streams of its container, where that is known."""
+
     channels: int
     sample_rate: int
+    index: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,12 @@
 import math
 from fractions import Fraction
 
+from av.container import InputContainer
+from av.video.stream import VideoStream
+
 LONGEST_LIVE_STEP_SECONDS = 10
+# More frames than this on one timestamp mean that the clock has stopped.
+_MOST_REPEATS = 8
 
 
 def transport_wrap(format_name: str) -> int | None:
@@ -32,6 +37,7 @@ class FrameClock:
         self._units_since_anchor = 0
         self._anchor = 0
         self._last_frame = -1
+        self._repeats = 0
         self.jump_seconds: float | None = None
 
     def number(self, pts: int | None) -> int:
@@ -42,6 +48,7 @@ class FrameClock:
             return self._last_frame
         step = None if self._last_pts is None else unwrapped(pts - self._last_pts, self._wrap)
         self._last_pts = pts
+        self._repeats = self._repeats + 1 if step == 0 else 0
         if step is None or not 0 <= step <= self._longest_step:
             self.jump_seconds = None if step is None else float(step * self._time_base)
             self._anchor, self._units_since_anchor = self._last_frame + 1, 0
@@ -52,5 +59,12 @@ class FrameClock:
         elapsed = (2 * self._units_since_anchor * ratio.numerator + ratio.denominator) // (
             2 * ratio.denominator
         )
-        self._last_frame = max(self._anchor + elapsed, self._last_frame)
+        stopped = self._repeats if self._repeats > _MOST_REPEATS else 0
+        self._last_frame = max(self._anchor + elapsed + stopped, self._last_frame)
         return self._last_frame
+
+
+def clock_for(container: InputContainer, stream: VideoStream, rate: Fraction) -> FrameClock:
+    wrap = transport_wrap(container.format.name)
+    unit = Fraction(stream.time_base.numerator, stream.time_base.denominator)
+    return FrameClock(rate, unit, live=bool(wrap), wrap=wrap)

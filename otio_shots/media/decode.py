@@ -6,33 +6,37 @@ from itertools import chain
 from typing import Any, NamedTuple, cast
 
 import av
-from av.container import InputContainer
 from av.video.codeccontext import VideoCodecContext
+from av.video.frame import PictureType
 from av.video.stream import VideoStream
 
 from otio_shots.media.facts import fraction
+from otio_shots.media.limits import DECODER_LIMITS
+from otio_shots.media.stamps import Stamps
 from otio_shots.media.thumbnails import Thumbnailer
 from otio_shots.values import Pixels
 
 # From this many pixels on, the deblocking filter changes nothing that a thumbnail shows.
 _LARGE_PICTURE = 1280 * 700
+# Packets up to this size may only repeat a picture or end the stream.
+_SMALLEST_PICTURE_BYTES = 32
+# Unless told to stop at an error, these decoders give a broken picture with no sign of it.
+_ERROR_CHECKS = {name: {"err_detect": "crccheck+explode"} for name in ("hevc", "mjpeg", "png")}
 
 
 class Picture(NamedTuple):
-    """A decoded frame before it has a number. `sound` is False where damage may have smeared it."""
+    """A decoded frame before it has a number.
+
+    `sound` is False where damage may have smeared it, and `after_loss` is set where frames before it may
+    be missing. `borrows` marks a B-frame, which is built on the frame shown after it too.
+    """
 
     pts: int | None
     duration: int
     image: Pixels
     sound: bool
-
-
-def read_packets(container: InputContainer, stream: VideoStream) -> Iterator["av.Packet[Any] | None"]:
-    """Yield the stream's packets, and None if the container cannot be read to its end."""
-    try:
-        yield from (packet for packet in container.demux(stream) if packet.size)
-    except av.FFmpegError:
-        yield None
+    after_loss: bool = False
+    borrows: bool = False
 
 
 class Inspector:
@@ -41,11 +45,19 @@ class Inspector:
     def __init__(self, thumbnailer: Thumbnailer):
         self._thumbnailer = thumbnailer
         self.failed = False
+        self._older = 0
+
+    def fail(self, older: int = 0) -> None:
+        """Note a lost frame. The next `older` frames were decoded before it, and so repair nothing."""
+        self.failed, self._older = True, older
 
     def picture(self, frame: av.VideoFrame, pts: int | None, *, key: bool = False) -> Picture:
         corrupt = frame.is_corrupt or bool(frame.decode_error_flags)
-        self.failed = corrupt or (self.failed and not (key or frame.key_frame))
-        return Picture(pts, frame.duration, self._thumbnailer(frame), not self.failed)
+        repairs = (key or frame.key_frame) and not self._older
+        after_loss, self._older = self.failed, max(self._older - 1, 0)
+        self.failed = corrupt or (self.failed and not repairs)
+        borrows = frame.pict_type == PictureType.B
+        return Picture(pts, frame.duration, self._thumbnailer(frame), not self.failed, after_loss, borrows)
 
 
 class Decoder(Inspector):
@@ -67,39 +79,86 @@ class Decoder(Inspector):
             stream.cctx.width * stream.cctx.height < _LARGE_PICTURE if deblock is None else deblock
         )
         self._threads = min(int(fraction(stream.guessed_rate) / 6) or 1, os.cpu_count() or 1) if prompt else 0
+        frames_per_unit = fraction(stream.guessed_rate) * fraction(stream.time_base)
+        self._frame_units = int(1 / frames_per_unit) if frames_per_unit else 0
         self._key_pts: int | None = None
+        self._owed_pts: int | None = None
+        self._shown_until: int | None = None
+        self.stamps = Stamps()
         self.first: av.VideoFrame | None = None
 
     def pictures(self, packets: Iterable["av.Packet[Any] | None"]) -> Iterator[Picture]:
-        """Yield pictures in the order shown. After an empty packet, those of another stream may follow."""
-        self.failed = False
+        """Yield pictures in the order shown.
+
+        None stands for lost packets. After it, or after an empty packet, decoding starts afresh.
+        """
+        self.failed, self._older = False, 0
         codec = None
         for packet in chain(packets, [av.Packet()]):
-            if packet is None:
-                self.failed = True
-            elif packet.size:
+            if packet is not None and packet.size:
                 codec = codec or self._codec(packet)
-                # Video that refreshes a strip at a time marks its packets, but no frame, as key.
-                self._key_pts = packet.pts if packet.is_keyframe else self._key_pts
+                self._note(packet)
                 yield from self._decode(codec, packet)
-            elif codec:
-                yield from self._decode(codec, None)
+                continue
+            if codec:
+                yield from self._drain(codec, whole=packet is not None)
                 codec = None
+            if packet is None:
+                self.fail()
 
     def _codec(self, packet: "av.Packet[Any]") -> VideoCodecContext:
         codec = cast(VideoStream, packet.stream).cctx
-        if not codec.is_open:
+        if codec.is_open:
+            codec.flush_buffers()
+        else:
             codec.thread_type, codec.thread_count = "AUTO", self._threads
-            codec.options = {} if self._deblock else {"skip_loop_filter": "all"}
+            codec.options = {
+                **DECODER_LIMITS,
+                **_ERROR_CHECKS.get(codec.name, {}),
+                **({} if self._deblock else {"skip_loop_filter": "all"}),
+            }
+        self._owed_pts = None
+        self.stamps.restart()
         return codec
+
+    def _note(self, packet: "av.Packet[Any]") -> None:
+        self.stamps.sent(packet)
+        # Video that refreshes a strip at a time marks its packets, but no frame, as key.
+        self._key_pts = packet.pts if packet.is_keyframe else self._key_pts
+        if packet.pts is not None and not packet.is_discard and packet.size > _SMALLEST_PICTURE_BYTES:
+            later = packet.is_keyframe or self._owed_pts is None or packet.pts > self._owed_pts
+            self._owed_pts = packet.pts if later else self._owed_pts
+
+    def _drain(self, codec: VideoCodecContext, *, whole: bool) -> Iterator[Picture]:
+        pictures = list(self._decode(codec, None))
+        # Lost packets may hold frames that belong before the last of these.
+        in_place = len(pictures) - (0 if whole else codec.reorder_depth)
+        yield from (each if n < in_place else each._replace(sound=False) for n, each in enumerate(pictures))
+        # PyAV drops an error that comes while draining, and the frames behind it; so see what came out.
+        if (
+            self._owed_pts is not None
+            and self._shown_until is not None
+            and self._owed_pts > self._shown_until
+        ):
+            self.fail()
 
     def _decode(self, codec: VideoCodecContext, packet: "av.Packet[Any] | None") -> Iterator[Picture]:
         try:
             frames = codec.decode(packet)
-        except av.FFmpegError:
-            self.failed = True
+        except (av.FFmpegError, MemoryError):
+            self.fail(codec.reorder_depth)
             return
         for frame in frames:
-            self.first = self.first or frame
+            pts = self.stamps.of(frame)
+            # The second field of a frame may have a packet of its own.
+            until = None if frame.pts is None else frame.pts + self._frame_units * 3 // 4
+            self._shown_until = None if self.stamps.in_decoding_order else until
             key = frame.pts is not None and frame.pts == self._key_pts
-            yield self.picture(frame, frame.best_effort_timestamp, key=key)
+            try:
+                picture = self.picture(frame, pts, key=key)
+            except av.FFmpegError:
+                # A damaged header can ask for colours that cannot be converted.
+                self.fail()
+                continue
+            self.first = self.first or frame
+            yield picture

@@ -8,8 +8,11 @@ from av.container import InputContainer
 from av.rational import AVRational
 from av.video.stream import VideoStream
 
-from otio_shots.timecode import parse_timecode
+from otio_shots.media.images import ImageSequence
+from otio_shots.media.start_timecode import start_timecode
 from otio_shots.values import AudioStream, Media
+
+_WIDEST_PIXEL = 100
 
 
 def fraction(value: AVRational | None) -> Fraction:
@@ -27,19 +30,10 @@ def tags(container: InputContainer, stream: VideoStream, key: str) -> Iterator[t
         yield from ((place, value) for name, value in metadata.items() if name.lower() == key and value)
 
 
-def _start_timecode(
-    container: InputContainer, stream: VideoStream, first: av.VideoFrame, rate: Fraction
-) -> tuple[int, bool, str | None]:
-    for place, text in [*tags(container, stream, "timecode"), ("frame", first.metadata.get("timecode", ""))]:
-        try:
-            return *parse_timecode(text, rate), place
-        except ValueError:
-            continue
-    return 0, False, None
-
-
 def declared_seconds(container: InputContainer, stream: VideoStream) -> Fraction:
     """Return the length that the container gives its video, or failing that itself; 0 if it gives none."""
+    if isinstance(container, ImageSequence):
+        return container.images.length * fraction(stream.time_base)
     if stream.duration:
         return stream.duration * fraction(stream.time_base)
     return Fraction(container.duration or 0, av.time_base)
@@ -47,28 +41,39 @@ def declared_seconds(container: InputContainer, stream: VideoStream) -> Fraction
 
 def sound_of(streams: Iterable[av.AudioStream]) -> tuple[AudioStream, ...]:
     return tuple(
-        AudioStream(audio.cctx.layout.nb_channels, audio.cctx.sample_rate)
+        AudioStream(audio.cctx.layout.nb_channels, audio.cctx.sample_rate, audio.index)
         for audio in streams
         if audio.cctx is not None and audio.cctx.layout.nb_channels
     )
+
+
+def _own_sound(container: InputContainer, stream: VideoStream) -> Iterator[av.AudioStream]:
+    """A broadcast capture may hold several programmes."""
+    own = next((program.streams for program in container.programs if stream in program.streams), None)
+    return (audio for audio in container.streams.audio if own is None or audio in own)
 
 
 def describe(
     path: str, container: InputContainer, stream: VideoStream, first: av.VideoFrame, rate: Fraction
 ) -> Media:
     """Gather the facts. `frames` is what the container declares, until the video has been read."""
-    start_timecode, drop_frame, timecode_source = _start_timecode(container, stream, first, rate)
+    # A frame has the timecode of its GOP header, its SEI message or its DPX header.
+    labels = [*tags(container, stream, "timecode"), ("frame", first.metadata.get("timecode", ""))]
+    timecode = start_timecode(container, labels, rate)
+    aspect = fraction(stream.sample_aspect_ratio) or fraction(stream.cctx.sample_aspect_ratio)
+    images = container.images if isinstance(container, ImageSequence) else None
     return Media(
-        path=path,
+        path=str(images.path(0)) if images else path,
         rate=rate,
         frames=max(round(declared_seconds(container, stream) * rate), 0),
         width=first.width,
         height=first.height,
         rotation=-first.rotation % 360,
-        pixel_aspect=fraction(stream.sample_aspect_ratio) or Fraction(1),
-        start_timecode=start_timecode,
-        drop_frame=drop_frame,
-        timecode_source=timecode_source,
+        pixel_aspect=aspect if 1 / _WIDEST_PIXEL <= aspect <= _WIDEST_PIXEL else Fraction(1),
+        start_timecode=timecode.frames,
+        drop_frame=timecode.drop_frame,
+        timecode_source=timecode.source,
         reel=next((value for _, value in tags(container, stream, "reel_name")), None),
-        audio=sound_of(container.streams.audio),
+        audio=sound_of(_own_sound(container, stream)),
+        images=images.numbering if images else None,
     )
