@@ -21,7 +21,8 @@ _LARGE_PICTURE = 1280 * 700
 # Packets up to this size may only repeat a picture or end the stream.
 _SMALLEST_PICTURE_BYTES = 32
 # Unless told to stop at an error, these decoders give a broken picture with no sign of it.
-_ERROR_CHECKS = {name: {"err_detect": "crccheck+explode"} for name in ("hevc", "mjpeg", "png")}
+_QUIET_DECODERS = ("hevc", "mjpeg", "png")
+_STOP_AT_ERRORS = {"err_detect": "crccheck+explode"}
 
 
 class Picture(NamedTuple):
@@ -58,6 +59,19 @@ class Inspector:
         self.failed = corrupt or (self.failed and not repairs)
         borrows = frame.pict_type == PictureType.B
         return Picture(pts, frame.duration, self._thumbnailer(frame), not self.failed, after_loss, borrows)
+
+
+def _error_checks(codec: VideoCodecContext, first: "av.Packet[Any]") -> dict[str, str]:
+    """Some cameras write a faulty message with every HEVC picture, which must not stop the decoder."""
+    if codec.name == "hevc":
+        headers_only = av.CodecContext.create("hevc", "r")
+        headers_only.extradata, headers_only.skip_frame = codec.extradata, "ALL"
+        headers_only.thread_count, headers_only.options = 1, {**DECODER_LIMITS, **_STOP_AT_ERRORS}
+        try:
+            headers_only.decode(first)
+        except av.FFmpegError:
+            return {}
+    return _STOP_AT_ERRORS if codec.name in _QUIET_DECODERS else {}
 
 
 class Decoder(Inspector):
@@ -114,7 +128,7 @@ class Decoder(Inspector):
             codec.thread_type, codec.thread_count = "AUTO", self._threads
             codec.options = {
                 **DECODER_LIMITS,
-                **_ERROR_CHECKS.get(codec.name, {}),
+                **_error_checks(codec, packet),
                 **({} if self._deblock else {"skip_loop_filter": "all"}),
             }
         self._owed_pts = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -9,7 +10,7 @@ from av.rational import AVRational
 from av.video.stream import VideoStream
 
 from otio_shots.media.images import ImageSequence
-from otio_shots.media.start_timecode import start_timecode
+from otio_shots.media.start_timecode import place_in_gop, start_timecode
 from otio_shots.values import AudioStream, Media
 
 _WIDEST_PIXEL = 100
@@ -54,12 +55,22 @@ def _own_sound(container: InputContainer, stream: VideoStream) -> Iterator[av.Au
 
 
 def describe(
-    path: str, container: InputContainer, stream: VideoStream, first: av.VideoFrame, rate: Fraction
+    path: str,
+    container: InputContainer,
+    stream: VideoStream,
+    first: av.VideoFrame,
+    opening: "av.Packet[Any] | None",
+    rate: Fraction,
 ) -> Media:
-    """Gather the facts. `frames` is what the container declares, until the video has been read."""
+    """Gather the facts from the first frame and its packet.
+
+    `frames` is what the container declares, until the video has been read.
+    """
     # A frame has the timecode of its GOP header, its SEI message or its DPX header.
     labels = [*tags(container, stream, "timecode"), ("frame", first.metadata.get("timecode", ""))]
     timecode = start_timecode(container, labels, rate)
+    if timecode.source == "frame" and stream.cctx.name == "mpeg2video" and first.key_frame and opening:
+        timecode = timecode._replace(frames=timecode.frames + place_in_gop(bytes(opening)))
     aspect = fraction(stream.sample_aspect_ratio) or fraction(stream.cctx.sample_aspect_ratio)
     images = container.images if isinstance(container, ImageSequence) else None
     return Media(

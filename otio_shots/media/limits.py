@@ -19,6 +19,12 @@ def check_picture(name: str, width: int, height: int) -> None:
         raise InputError(f"{name}: its picture is {width}x{height}, and the limit is {MAX_PIXELS:,} pixels")
 
 
+def undecodable(name: str, width: int) -> InputError:
+    """A decoder that refuses a picture for its size forgets that size."""
+    size = "" if width else f": its picture size is missing, or above the limit of {MAX_PIXELS:,} pixels"
+    return InputError(f"{name}: no frame of its video can be decoded{size}")
+
+
 def check_length(name: str, seconds: Fraction) -> None:
     if seconds > MAX_HOURS * 3600:
         hours = float(seconds / 3600)

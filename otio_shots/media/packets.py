@@ -32,7 +32,8 @@ def _stamp(packet: Packet) -> int | None:
 class FilePackets:
     """`read` yields packets, and None where some are lost; the next after None is a keyframe.
 
-    Once the packets have run out, `ends_early` tells whether the file should have had more, and `last` is
+    `first` is the keyframe that they began with.
+    Once they have run out, `ends_early` tells whether the file should have had more, and `last` is
     the packet that is shown last, whether or not it was fit to decode.
     """
 
@@ -44,6 +45,7 @@ class FilePackets:
         self._start_is_broken = False
         self._first_stamp = 0
         self.ends_early = False
+        self.first: Packet | None = None
         self.last: Packet | None = None
 
     @property
@@ -79,6 +81,7 @@ class FilePackets:
                 # A capture begins anywhere, but other files begin with a keyframe unless it was lost.
                 lost = len(head) > 1 and not (sought or self._wrap)
                 head = [None, packet] if lost else [packet]
+                self.first = packet
                 break
         waiting = False
         for packet in chain(head, packets):

@@ -17,7 +17,7 @@ from otio_shots.media.damage import by_file, with_smears, without_stray_times
 from otio_shots.media.decode import Decoder, Picture
 from otio_shots.media.facts import declared_seconds, describe, fraction
 from otio_shots.media.images import ImageSequence
-from otio_shots.media.limits import MAX_HOURS, check_length, check_rate
+from otio_shots.media.limits import MAX_HOURS, check_length, check_rate, undecodable
 from otio_shots.media.packets import FilePackets
 from otio_shots.media.rate import choose_rate
 from otio_shots.media.scan import skip_to
@@ -64,8 +64,9 @@ class VideoReader:
             self._head = list(islice(self._pictures, 1))
             first = self._decoder.first
             if first is None:
-                raise InputError(f"{name}: no frame of its video can be decoded")
-            self.media = describe(name, container, self._stream, first, self._rate(first))
+                raise undecodable(name, self._stream.cctx.width)
+            opening = self._file.first if self._file else None
+            self.media = describe(name, container, self._stream, first, opening, self._rate(first))
             self.span = Span(self.media, options)
         except OptionError as error:
             raise InputError(f"{name}: {error}") from None

@@ -11,7 +11,7 @@ CORRUPT = "corrupt frames"
 
 def _frame_at(time: Time, media: Media) -> int:
     """A timecode below that of the first frame lies after midnight, if the media can reach so far."""
-    frame = time.frames(media.rate, media.start_timecode)
+    frame = time.frames(media.rate, media.start_timecode, media.drop_frame)
     day = frames_in_a_day(media.rate, media.drop_frame)
     return frame + day if frame < 0 and frame + day <= max(media.frames, day // 2) else frame
 

@@ -77,6 +77,15 @@ def _from_tracks(container: InputContainer, rate: Fraction) -> StartTimecode | N
     return from_sony
 
 
+def place_in_gop(packet: bytes) -> int:
+    """Return how many MPEG-2 frames are shown before this keyframe, and so between it and its GOP's timecode.
+
+    Where a capture begins, they cannot be decoded.
+    """
+    picture_header = packet.partition(b"\0\0\1\0")[2]
+    return int.from_bytes(picture_header[:2]) >> 6
+
+
 def start_timecode(
     container: InputContainer, tagged: Iterable[tuple[str, str]], rate: Fraction
 ) -> StartTimecode:
