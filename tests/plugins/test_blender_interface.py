@@ -4,23 +4,15 @@ import ast
 import json
 import os
 import subprocess
-import time
 from contextlib import contextmanager
 from fractions import Fraction
 
 import psutil
 import pytest
 
+from tests.commands import wait_until
 from tests.plugins.blender import HERE, cut_list, install, program, stand_in
 from tests.plugins.media import numbered_video
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 40
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return value
 
 
 @contextmanager
@@ -42,8 +34,8 @@ class Window:
     def until(self, condition):
         """Return Blender's state once it meets the condition."""
         path = self.work / "state.json"
-        eventually(path.exists)
-        return eventually(lambda: condition(state := json.loads(path.read_text())) and state)
+        wait_until(path.exists)
+        return wait_until(lambda: condition(state := json.loads(path.read_text())) and state)
 
     def detect_shots(self):
         """Choose the item by searching the menus, and return the command's process number."""
@@ -102,4 +94,4 @@ def test_progress_cancel_a_drag_meanwhile_and_undo(window):
     (window.work / "gate").unlink()
     process = window.detect_shots()
     (window.work / "quit").touch()
-    eventually(lambda: not psutil.pid_exists(process))
+    wait_until(lambda: not psutil.pid_exists(process))
