@@ -78,7 +78,7 @@ class Analysis:
 
 def analyse_file(path: Path, options: Options, progress: Progress | None = None) -> Detection:
     """`detect`, with options that are already checked."""
-    with open_file(path) as container:
+    with open_file(path, options.rate) as container:
         reader = VideoReader(container, str(path), options)
         analysis = Analysis(reader.media.rate, options, start=reader.start, provisional=False)
         thumbnail = None
