@@ -5,6 +5,7 @@ import os
 import socket
 from pathlib import Path
 
+import cv2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from benchmarks import batch_cores, cluster
 from otio_shots.batch import processes
 from otio_shots.batch.inputs import Found, output_folders
 from tests.commands import CUTS, faults, files_in, put, shot_starts, start
+from tests.videos import shots
 
 ARCHIVE = ["a/clip.mp4", "a/deep/clip.mov", "b/clip.mp4", "b/other.mp4", "b/.hidden/clip.mp4", "b/notes.txt"]
 
@@ -58,6 +60,28 @@ def test_no_two_videos_share_an_output(places):
     folders = output_folders([Found(*found) for found in videos.items()], Path("out"))
     assert len(set(folders.values())) == len(videos)
     assert all(folder.is_relative_to("out") and ".." not in folder.parts for folder in folders.values())
+
+
+@pytest.mark.parametrize(
+    ("names", "output"),
+    [
+        (["."], "plates/a.1001.png.otio"),
+        (["*/*.101?.png"], "plates/a.1001.png.otio"),
+        (["plates/a.1007.png", "plates/a.1003.png"], "a.1001.png.otio"),
+        (["plates/a.####.png"], "a.1001.png.otio"),
+    ],
+)
+def test_an_image_sequence_is_one_video(run, tmp_path, monkeypatch, names, output):
+    (tmp_path / "plates").mkdir()
+    monkeypatch.chdir(tmp_path)
+    for number, image in enumerate(shots(20, 20), 1001):
+        cv2.imwrite(f"plates/a.{number}.png", image)
+    refused = run("detect", *names, "--output-dir", "out")
+    assert (refused.exit_code, len(refused.stderr.splitlines())) == (1, 1)
+    for _ in range(2):
+        assert run("detect", *names, "--rate", 24, "--output-dir", "out").exit_code == 0
+    assert files_in(tmp_path / "out") == [output]
+    assert shot_starts(tmp_path / "out" / output) == [0, 20]
 
 
 @pytest.mark.parametrize("name", ["*.mxf", "empty"])

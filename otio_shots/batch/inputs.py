@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from otio_shots.batch.folders import has_video_suffix, is_hidden, videos_in
+from otio_shots.media.numbering import first_images, is_numbered_image
 
 _WILDCARD = re.compile(r"[*?[]")
 
@@ -25,7 +26,9 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-def _matches(pattern: Path, complain: Callable[[str], None]) -> Iterator[Found]:
+def _matches(
+    pattern: Path, complain: Callable[[str], None], wanted: Callable[[str], bool]
+) -> Iterator[Found]:
     fixed = takewhile(
         lambda folder: os.path.isdir(folder) or not _WILDCARD.search(folder.name),  # noqa: PTH112
         reversed(pattern.parents),
@@ -38,18 +41,18 @@ def _matches(pattern: Path, complain: Callable[[str], None]) -> Iterator[Found]:
         if any(map(is_hidden, Path(name).parts)):
             continue
         if match.is_dir():
-            yield from (Found(match / inner, root) for inner in videos_in(match, complain))
-        elif names_suffix or has_video_suffix(name):
+            yield from (Found(match / inner, root) for inner in videos_in(match, complain, wanted))
+        elif names_suffix or wanted(match.name):
             yield Found(match, root)
 
 
-def _expand(name: Path, complain: Callable[[str], None]) -> list[Found]:
+def _expand(name: Path, complain: Callable[[str], None], wanted: Callable[[str], bool]) -> list[Found]:
     # These two answer False where the methods of `Path` raise, as for a name that is too long.
     is_folder, exists = os.path.isdir(name), os.path.lexists(name)  # noqa: PTH112
     if is_folder:
-        found = [Found(name / inner, name) for inner in videos_in(name, complain)]
+        found = [Found(name / inner, name) for inner in videos_in(name, complain, wanted)]
     elif not exists and _WILDCARD.search(str(name)):
-        found = list(_matches(name, complain))
+        found = list(_matches(name, complain, wanted))
     else:
         return [Found(name, None)]
     if not found:
@@ -57,12 +60,24 @@ def _expand(name: Path, complain: Callable[[str], None]) -> list[Found]:
     return found
 
 
-def find_videos(names: Sequence[Path], complain: Callable[[str], None]) -> list[Found]:
-    """Return each video once. A name that exists is never a pattern."""
-    videos: dict[Path, Found] = {}
+def find_videos(names: Sequence[Path], complain: Callable[[str], None], *, images: bool) -> list[Found]:
+    """Return each video once, and each image sequence as its first image.
+
+    A name that exists is never a pattern. Searches take numbered images only with `images`.
+    """
+
+    def wanted(name: str) -> bool:
+        return has_video_suffix(name) or (images and is_numbered_image(name))
+
+    roots: dict[Path, Path | None] = {}
     for name in names:
-        for found in _expand(name, complain):
-            videos.setdefault(_absolute(found.video), found)
+        for video, root in _expand(name, complain, wanted):
+            roots.setdefault(video, root)
+    # A pattern may match only the later images of a sequence.
+    folder_roots = {video.parent: root for video, root in roots.items()}
+    videos: dict[Path, Found] = {}
+    for video in first_images(roots):
+        videos.setdefault(_absolute(video), Found(video, roots.get(video, folder_roots[video.parent])))
     return list(videos.values())
 
 

@@ -81,13 +81,14 @@ def detect(
 ) -> None:
     """Find the shots and sequences of each VIDEO, and write VIDEO.otio.
 
-    VIDEO is a file, a folder, or a quoted pattern such as 'rushes/**/*.mov'.
+    VIDEO is a file, a folder, or a quoted pattern such as 'rushes/**/*.mov'. For a numbered image
+    sequence, name any of its images and give --rate.
     """
     from otio_shots.batch.inputs import find_videos, output_folders
     from otio_shots.job import Job
 
     problems: list[str] = []
-    folders = output_folders(find_videos(names, problems.append), output_dir)
+    folders = output_folders(find_videos(names, problems.append, images=bool(options.rate)), output_dir)
     if outputs and (len(folders) > 1 or output_dir or formats):
         raise click.UsageError("-o names the outputs of one video; otherwise use --output-dir and --format.")
     for problem in problems:
