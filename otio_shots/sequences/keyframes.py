@@ -2,9 +2,13 @@
 
 from collections import deque
 
-from otio_shots.values import Boundary, Shot, Thumbnail
+import numpy as np
+
+from otio_shots.features.picture import dark_margins, grey, halve, inside_bars
+from otio_shots.values import Boundary, Pixels, Shot, Thumbnail
 
 _MOST = 8
+_THIRDS = (1 / 6, 3 / 6, 5 / 6)
 
 
 class KeyframeSampler:
@@ -42,3 +46,11 @@ class KeyframeSampler:
         )
         clear = [keyframe for keyframe in kept if after < keyframe.frame < before]
         return clear or kept or [self._latest or self._unsettled[0]]
+
+
+def pictures_of(keyframes: list[Thumbnail]) -> Pixels:
+    """Return a keyframe from each third of a shot, at half size and without black bars: (3, 36, 64, 3)."""
+    small = halve(np.array([keyframes[int(share * len(keyframes))].image for share in _THIRDS]))
+    rows, columns = dark_margins(grey(small).max(0, keepdims=True))[0].tolist()
+    # The line next to a bar is a blend of both.
+    return inside_bars(small, rows + bool(rows), columns + bool(columns))

@@ -2,16 +2,18 @@
 
 import math
 from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from otio_shots.sequences.hierarchy import Link
-from otio_shots.sequences.signatures import DISTANCES, SIGNATURES
+from otio_shots.sequences.signatures import SIGNATURES, distance_for
 from otio_shots.values import Floats, Pixels, Shot
 
-# Each shot is compared with this many before it at least, and at most whatever the window.
-FEWEST_BACK, MOST_BACK = 40, 200
+# However wide the window, a shot is compared with no more than this many before it.
+_MOST_BACK = 200
+_ROOM = 32
 
 # Of the gap between two shots as a share of the window. The paper names these shapes but gives no formulas.
 WEIGHTS: dict[str, Callable[[float], float]] = {
@@ -22,39 +24,63 @@ WEIGHTS: dict[str, Callable[[float], float]] = {
 }
 
 
+class Recent:
+    """The latest signatures, newest first, in one array that is seldom copied."""
+
+    def __init__(self) -> None:
+        self._stack: Floats = np.empty(0, np.float32)
+        self._top = 0
+
+    def push(self, signature: Floats, back: int) -> Floats:
+        """Add a signature, and return up to `back` of those before it. Any older may be forgotten."""
+        if not self._top:
+            kept = self._stack[:back].reshape(-1, *signature.shape)
+            if len(self._stack) != _ROOM + len(kept):
+                self._stack = np.empty((_ROOM + len(kept), *signature.shape), np.float32)
+            self._stack[_ROOM:], self._top = kept, _ROOM
+        self._top -= 1
+        self._stack[self._top] = signature
+        return self._stack[self._top + 1 :][:back]
+
+
 class Pairs:
-    """Keeps signatures only for recent shots. `rows[shot][k]` runs from 0 to 100, to the shot k + 1 back."""
+    """`rows[shot][k]` is the distance, from 0 to 100, to the shot k + 1 back.
+
+    Where a signature has a row for each keyframe, each is matched with the closest of the other shot.
+    """
 
     def __init__(self, signature: str, distance: str):
-        self._signature, self._distance = SIGNATURES[signature], DISTANCES[distance]
-        self._recent: Floats | None = None
+        self._signature, self._distance = SIGNATURES[signature], distance_for(signature, distance)
+        self._recent = Recent()
         self.rows: list[array[float]] = []
 
-    def add(self, keyframes: Pixels, seconds: float, in_window: int) -> None:
-        """Take the next shot. `in_window` counts the earlier shots within its time window."""
-        signature = self._signature(keyframes, seconds)
-        recent = signature[None][:0] if self._recent is None else self._recent[: max(in_window, FEWEST_BACK)]
-        distances = 100 * self._distance(signature, recent).clip(0, 1)
-        self.rows.append(array("f", distances.astype(np.float32).tobytes()))
-        self._recent = np.concatenate([signature[None], recent])
+    def add(self, pictures: Pixels, seconds: float, back: int) -> None:
+        """Compare the next shot with this many before it."""
+        signature = self._signature(pictures, seconds)
+        earlier = self._recent.push(signature, back)
+        rows, length = signature.shape
+        distances = self._distance(signature, earlier.reshape(-1, length)).reshape(-1, rows, rows)
+        matched = (distances.min(1) + distances.min(2)).sum(1) * np.float32(100 / 2 / rows)
+        self.rows.append(array("f", matched.clip(0, 100).tobytes()))
 
 
-def gaps_back(shots: Sequence[Shot], later: int, window_frames: float) -> Iterator[float]:
-    """Yield the time back to each earlier shot within the window, as a share of it, nearest first."""
-    start = shots[later].start
-    for earlier in range(later - 1, max(later - MOST_BACK, 0) - 1, -1):
-        if (gap := start - shots[earlier].end) > window_frames:
-            return
-        yield gap / window_frames
+def count_in_window(shots: Sequence[Shot], window_frames: float) -> int:
+    """Return how many earlier shots end within the window before the last one starts."""
+    last = len(shots) - 1
+    since = shots[last].start - window_frames
+    return last - bisect_left(shots, since, max(last - _MOST_BACK, 0), last, key=lambda shot: shot.end)
 
 
 def constrained_links(
-    shots: Sequence[Shot], rows: Sequence[Sequence[float]], window_frames: float, weight: str
+    shots: Sequence[Shot], rows: Sequence[Sequence[float]], window_frames: float, weight: str, ceiling: float
 ) -> Iterator[Link]:
-    """Yield the finite time-constrained distances, in order of the later shot."""
+    """Yield the finite time-constrained distances that are under the ceiling, in order of the later shot."""
     fade = WEIGHTS[weight]
     for later, row in enumerate(rows):
-        for back, (gap, distance) in enumerate(
-            zip(gaps_back(shots, later, window_frames), row, strict=False), 1
-        ):
-            yield later - back, later, 100 - (100 - distance) * fade(gap)
+        start = shots[later].start
+        for earlier, distance in zip(range(later - 1, -1, -1), row, strict=False):
+            if distance < ceiling:
+                if (gap := start - shots[earlier].end) > window_frames:
+                    break
+                if (constrained := 100 - (100 - distance) * fade(gap / window_frames)) < ceiling:
+                    yield earlier, later, constrained

@@ -27,14 +27,15 @@ class ProvisionalSequences:
         return [*self._close_up_to(len(self._sequencer.pictured)), self._close(end)]
 
     def _close_up_to(self, ripe: int) -> list[Sequence]:
-        shots, threshold = self._sequencer.pictured, self._sequencer.threshold()
+        shots = self._sequencer.pictured
         first = max(self._first_shot, len(shots) - _TAIL)
         if ripe <= first:
             return []
         # Next to a tail that was cut short, links are missing, and those shots were judged before.
         since = first + 1 if first == self._first_shot else first + _TAIL // 3
+        distances, threshold = self._sequencer.verdict(first)
         closed = []
-        for shot, distance in enumerate(self._sequencer.distances(first), first):
+        for shot, distance in enumerate(distances, first + 1):
             if since <= shot <= ripe and distance > threshold:
                 closed.append(self._close(shots[shot].start))
                 self._first_shot = shot

@@ -7,7 +7,7 @@ from otio_shots.options import METHOD_SIGNATURES, SIGNATURE_DISTANCES, Options
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """`adaptive` adds the merging of neighbouring runs, and a threshold that follows the programme."""
+    """`adaptive` weighs the paper's breaking distance with other cues, and needs no threshold."""
 
     signature: str = "appearance"
     distance: str = "squared"
@@ -33,10 +33,10 @@ class Settings:
         )
 
 
-# The paper gives no windows or thresholds. These thresholds are the best of benchmarks/tune_sequences.py.
+# The paper gives no windows or thresholds. These thresholds are the best of benchmarks/sequences.py.
 _PRESETS = {
     "adaptive": Settings(adaptive=True),
-    "o1": Settings(threshold=40),
-    "o2": Settings(weight="parabolic", linkage="ward", threshold=60),
-    "o3": Settings(weight="parabolic", linkage="ward", threshold=40),
+    "o1": Settings(threshold=92),
+    "o2": Settings(weight="parabolic", linkage="ward", threshold=90),
+    "o3": Settings(weight="parabolic", linkage="ward", threshold=112),
 }

@@ -1,28 +1,59 @@
 """Camera set-ups: the clusters of shots that show nearly the same picture."""
 
-from collections.abc import Sequence
+import math
 
-# Two shots from one angle are seldom further apart than this in appearance.
-SETUP_DISTANCE = 18
+import cv2
+import numpy as np
+
+from otio_shots.features.picture import halve
+from otio_shots.sequences.pairs import Recent
+from otio_shots.values import Floats, Pixels
+
+_BACK = 60
+# Shots from one angle are seldom further apart than this, and others seldom closer.
+_SAME_FRAMING = 0.18
+_LUMA_AND_CHROMA = np.array([1, 2, 2], np.float32)
+# Without this, the noise of a flat picture would be scaled up to a layout.
+_FLAT_CONTRAST = 30
 
 
-def setups(rows: Sequence[Sequence[float]]) -> list[int]:
-    """Number each shot's cluster, from 1 in order of first use. `rows` are those of `Pairs`.
+def _framing(pictures: Pixels) -> Floats:
+    """Return where the light and colour lie in a shot, followed by its mean colour."""
+    cells = halve(halve(pictures))
+    colours = cv2.cvtColor(cells.reshape(len(cells), -1, 3), cv2.COLOR_RGB2YCrCb)
+    averaged = np.add.reduce(colours, dtype=np.float32) * (_LUMA_AND_CHROMA / len(cells))
+    mean = np.add.reduce(averaged) / len(averaged)
+    contrast = (averaged - mean).ravel()
+    return np.concatenate([contrast / (math.sqrt(contrast @ contrast) + _FLAT_CONTRAST), mean / 100])
 
-    These are the clusters of single link. Complete link would end each at the length of the window,
-    and give one angle of a long dialogue several numbers.
+
+class Setups:
+    """The clusters of a time-constrained hierarchy by single link.
+
+    Complete link would end each cluster at the length of the window, and give one angle of a long
+    dialogue several numbers.
     """
-    parents = list(range(len(rows)))
 
-    def root(shot: int) -> int:
+    def __init__(self) -> None:
+        self._recent = Recent()
+        self._parents: list[int] = []
+
+    def add(self, pictures: Pixels) -> None:
+        framing, shot = _framing(pictures), len(self._parents)
+        self._parents.append(shot)
+        differences = self._recent.push(framing, _BACK) - framing
+        alike = np.einsum("ij,ij->i", differences, differences) / 2 <= _SAME_FRAMING
+        for back in alike.nonzero()[0].tolist():
+            self._parents[self._root(shot)] = self._root(shot - back - 1)
+
+    def numbers(self) -> list[int]:
+        """Return each shot's set-up, numbered from 1 in order of first use."""
+        numbers: dict[int, int] = {}
+        return [numbers.setdefault(self._root(shot), len(numbers) + 1) for shot in range(len(self._parents))]
+
+    def _root(self, shot: int) -> int:
+        parents = self._parents
         while parents[shot] != shot:
             parents[shot] = parents[parents[shot]]
             shot = parents[shot]
         return shot
-
-    for later, row in enumerate(rows):
-        for back, distance in enumerate(row, 1):
-            if distance <= SETUP_DISTANCE:
-                parents[root(later)] = root(later - back)
-    numbers: dict[int, int] = {}
-    return [numbers.setdefault(root(shot), len(numbers) + 1) for shot in range(len(rows))]

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
 
 from otio_shots.sequences.appearance import appearance
 from otio_shots.values import Floats, Pixels
+
+# Compares m rows with n others, and returns (n, m).
+Distance: TypeAlias = Callable[[Floats, Floats], Floats]
 
 _BINS = 16 * 4 * 4
 # The paper does not say how durations become similarities: this far apart, nothing is left.
@@ -21,18 +25,28 @@ def _histograms(keyframes: Pixels, seconds: float, *, rows: int, columns: int) -
     y, u, v = np.moveaxis(yuv.astype(np.intp), -1, 0)
     block = (np.arange(height) * rows // height)[:, None] * columns + np.arange(width) * columns // width
     bins = block * _BINS + (y >> 4) * 16 + (u >> 6) * 4 + (v >> 6)
-    return np.asarray(np.bincount(bins.ravel(), minlength=rows * columns * _BINS) / bins.size, np.float32)
+    return np.array([np.bincount(bins.ravel(), minlength=rows * columns * _BINS) / bins.size], np.float32)
 
 
 def _duration(keyframes: Pixels, seconds: float) -> Floats:
-    return np.array([2 * seconds / _UNLIKE_SECONDS], np.float32)
+    return np.array([[2 * seconds / _UNLIKE_SECONDS]], np.float32)
 
 
-def _squared(one: Floats, others: Floats) -> Floats:
-    differences = others - one
-    return np.asarray(np.einsum("ij,ij->i", differences, differences) / 2, np.float32)
+def _squared(ones: Floats, others: Floats) -> Floats:
+    return _summed(lambda a, b: (a - b) ** 2 / 2)(ones, others)
 
 
+def _squared_of_units(ones: Floats, others: Floats) -> Floats:
+    # A picture fills few of the bins.
+    filled = np.flatnonzero(ones.any(0))
+    return 1 - others.take(filled, 1) @ ones.take(filled, 1).T
+
+
+def _summed(term: Callable[[Floats, Floats], Any]) -> Distance:
+    return lambda ones, others: term(ones, others[:, None]).sum(2)
+
+
+# A signature has one row, or one for each keyframe.
 SIGNATURES: dict[str, Callable[[Pixels, float], Floats]] = {
     "appearance": lambda keyframes, seconds: appearance(keyframes),
     "histogram": partial(_histograms, rows=1, columns=1),
@@ -40,11 +54,16 @@ SIGNATURES: dict[str, Callable[[Pixels, float], Floats]] = {
     "duration": _duration,
 }
 
-# Each compares one signature with a stack of others. Disjoint histograms are at most 1 apart.
-DISTANCES: dict[str, Callable[[Floats, Floats], Floats]] = {
-    "intersection": lambda one, others: 1 - np.minimum(one, others).sum(1),
-    "euclidean": lambda one, others: np.sqrt(_squared(one, others)),
-    "chi_squared": lambda one, others: ((one - others) ** 2 / np.maximum(one + others, 1e-12)).sum(1) / 2,
-    "manhattan": lambda one, others: np.abs(one - others).sum(1) / 2,
+# Disjoint histograms are at most 1 apart.
+_DISTANCES: dict[str, Distance] = {
+    "intersection": lambda ones, others: 1 - _summed(np.minimum)(ones, others),
+    "euclidean": lambda ones, others: np.sqrt(_squared(ones, others)),
+    "chi_squared": _summed(lambda a, b: (a - b) ** 2 / np.maximum(2 * (a + b), 1e-12)),
+    "manhattan": _summed(lambda a, b: np.abs(a - b) / 2),
     "squared": _squared,
 }
+
+
+def distance_for(signature: str, name: str) -> Distance:
+    """The rows of an appearance have unit length, so one matrix product gives their squared distances."""
+    return _squared_of_units if (signature, name) == ("appearance", "squared") else _DISTANCES[name]

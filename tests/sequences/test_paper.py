@@ -23,7 +23,7 @@ ORACLES = {
 
 
 def histogram(name, rows=1, columns=1):
-    yuv = cv2.cvtColor(picture(name), cv2.COLOR_RGB2YUV)
+    yuv = cv2.cvtColor(cv2.resize(picture(name), (64, 36), interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2YUV)
     blocks = [block for band in np.split(yuv, rows) for block in np.split(band, columns, 1)]
     counts = np.ravel([np.histogramdd(b.reshape(-1, 3), (16, 4, 4), [(0, 256)] * 3)[0] for b in blocks])
     return np.float32(counts / counts.sum())

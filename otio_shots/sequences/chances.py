@@ -1,0 +1,68 @@
+"""The chance of a new sequence at each gap, over all ways to divide the programme.
+
+A division is as likely as the product of the odds at its boundaries, times a penalty for each short
+sequence. So neighbouring gaps compete, and a cutaway does not become a sequence.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from otio_shots.sequences.cues import Cues, Values
+
+# A sequence counts as short if it has fewer seconds and fewer shots than these.
+_SHORT_SECONDS, _SHORT_SHOTS = 40, 64
+
+
+class Model(NamedTuple):
+    """What each cue adds to the logarithm of the odds, and what shortness takes away."""
+
+    weights: Cues[float]
+    brevity: float
+
+    def log_odds(self, cues: Cues[Values]) -> Values:
+        return np.asarray(np.array(self.weights) @ np.array(cues))
+
+
+# As benchmarks/sequences.py prints it.
+FITTED = Model(
+    Cues(
+        novelty=1.24,
+        pull=1.12,
+        unlinked=2.09,
+        look=3.12,
+        pace=1.62,
+        held=0.56,
+        black=2.56,
+        length=-0.88,
+        base=-0.22,
+    ),
+    brevity=2.02,
+)
+
+
+def shortness(seconds: Values) -> Values:
+    return np.log(np.maximum(_SHORT_SECONDS / seconds, 1))
+
+
+def log_totals(log_odds: Values, seconds: Values, brevity: float) -> Values:
+    """Return the logarithm of the summed likelihood of all divisions of the first 0, 1, 2... shots.
+
+    Each includes the odds of the boundary that ends it, except for the last.
+    """
+    times = np.append(0, seconds.cumsum())
+    totals, long_ago, folded = np.zeros(len(times)), -np.inf, 0
+    for end, odds in enumerate([*log_odds.tolist(), 0.0], 1):
+        # Starts that lie far enough back bear no penalty, so one sum stands for them all.
+        while times[end] - times[folded] >= _SHORT_SECONDS or end - folded >= _SHORT_SHOTS:
+            long_ago, folded = np.logaddexp(long_ago, totals[folded]), folded + 1
+        recent = totals[folded:end] - brevity * shortness(times[end] - times[folded:end])
+        totals[end] = odds + np.logaddexp.reduce(recent, initial=long_ago)
+    return totals
+
+
+def chances(log_odds: Values, seconds: Values, brevity: float) -> Values:
+    """Return the chance of a boundary at each gap, given the odds at the gaps and the shots' durations."""
+    before = log_totals(log_odds, seconds, brevity)
+    after = log_totals(log_odds[::-1], seconds[::-1], brevity)[::-1]
+    return np.asarray(np.exp(before[1:-1] + after[1:-1] - log_odds - before[-1]))
