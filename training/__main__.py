@@ -1,0 +1,4 @@
+from training.commands import main
+
+if __name__ == "__main__":
+    main()
