@@ -112,7 +112,14 @@ class Options:
         default=None, metadata=_described(_rate, "FPS", "The frame rate of a numbered image sequence.")
     )
     every_frame: bool = field(
-        default=False, metadata=_described(_switch, "", "Decode every frame, also where nothing can lie.")
+        default=False,
+        metadata=_described(_switch, "", "Skip no frame, however calm its compressed data looks."),
+    )
+    hwaccel: str | None = field(
+        default=None,
+        metadata=_described(
+            str, "DEVICE", "Decode on hardware: cuda, videotoolbox, d3d11va, vaapi and others."
+        ),
     )
     model: Path | None = field(
         default=None, metadata=_described(Path, "FILE", "Weights to use in place of the shipped ones.")

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TypeAlias
 
 from otio_shots.errors import InputError
+from otio_shots.media.ahead import ahead
 from otio_shots.media.container import open_file
 from otio_shots.media.reader import VideoReader
 from otio_shots.options import Options
@@ -17,6 +19,7 @@ from otio_shots.sequences.provisional import ProvisionalSequences
 from otio_shots.sequences.sequencer import Sequencer
 from otio_shots.sequences.settings import Settings
 from otio_shots.shots.finder import FILE_BLOCK, BoundaryFinder
+from otio_shots.shots.gaps import fill_gaps
 from otio_shots.values import Boundary, Damage, Detection, Media, Sequence, Shot, Thumbnail
 
 Finding: TypeAlias = Boundary | Shot | Sequence
@@ -79,14 +82,15 @@ class Analysis:
 def analyse_file(path: Path, options: Options, progress: Progress | None = None) -> Detection:
     """`detect`, with options that are already checked."""
     with open_file(path, options.rate) as container:
-        reader = VideoReader(container, str(path), options)
+        reader = VideoReader(container, str(path), options, coarse=not options.every_frame)
         analysis = Analysis(reader.media.rate, options, start=reader.start, provisional=False)
         thumbnail = None
-        for thumbnail in reader.thumbnails():
-            analysis.push(thumbnail)
-            if progress:
-                done = thumbnail.frame + 1 - reader.start
-                progress(done, max(reader.end - reader.start, done))
+        with closing(ahead(reader.frames())) as frames:
+            for thumbnail in fill_gaps(frames):
+                analysis.push(thumbnail)
+                if progress:
+                    done = thumbnail.frame + 1 - reader.start
+                    progress(done, max(reader.end - reader.start, done))
     if thumbnail is None:
         raise InputError(f"{path}: no frame of its video can be decoded")
     analysis.finish(reader.end)

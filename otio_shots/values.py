@@ -5,6 +5,7 @@ Frames count from 0 at the first picture of the media, whatever its timecode. Ra
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -26,6 +27,14 @@ class Thumbnail:
 
     frame: int
     image: Pixels = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A frame that was left undecoded. `fetch` decodes it after all, and gives None if that fails."""
+
+    frame: int
+    fetch: Callable[[], Pixels | None]
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ import av
 import cv2
 import numpy as np
 
-from otio_shots.shots.gaps import GapFiller
-from otio_shots.values import Thumbnail
+from otio_shots.shots.gaps import fill_gaps
+from otio_shots.values import Skipped, Thumbnail
 from training.pictures import HEIGHT, WIDTH, Clip, Random, X, Y, colour, lettering, log_uniform, matte, solid
 
 
@@ -81,11 +81,10 @@ def _blocking(clip: Clip, random: Random) -> Clip:
 
 def _skipping(clip: Clip, random: Random) -> Clip:
     """Leave frames undecoded, and fill the gaps as the detector does."""
-    filler = GapFiller(lambda start, end: [Thumbnail(frame, clip[frame]) for frame in range(start + 1, end)])
     strides = random.choice([[2, 2, 2], [4, 4, 4], [1, 2, 3]])
-    seen = sorted({0, *np.minimum(random.choice(strides, len(clip)).cumsum(), len(clip) - 1).tolist()})
-    filled = [t for frame in seen for t in filler.push(Thumbnail(frame, clip[frame]), skipped=True)]
-    return [thumbnail.image for thumbnail in filled + filler.finish()]
+    seen = {0, *random.choice(strides, len(clip)).cumsum().tolist()}
+    frames = (Thumbnail(n, image) if n in seen else Skipped(n, image.copy) for n, image in enumerate(clip))
+    return [thumbnail.image for thumbnail in fill_gaps(frames)]
 
 
 _LOOKS = {_grade: 0.6, _logo: 0.2, _grain: 0.25, _bars: 0.15, _blocking: 0.12, _skipping: 0.2}

@@ -1,6 +1,6 @@
 """From packets to pictures, going on past those that cannot be decoded."""
 
-import os
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple, cast
@@ -10,23 +10,20 @@ from av.video.codeccontext import VideoCodecContext
 from av.video.frame import PictureType
 from av.video.stream import VideoStream
 
+from otio_shots.media.coarse.replay import Spared
+from otio_shots.media.codec import CodecSetup, on_hardware
 from otio_shots.media.facts import fraction
-from otio_shots.media.limits import DECODER_LIMITS
 from otio_shots.media.stamps import Stamps
 from otio_shots.media.thumbnails import Thumbnailer
 from otio_shots.values import Pixels
 
-# From this many pixels on, the deblocking filter changes nothing that a thumbnail shows.
-_LARGE_PICTURE = 1280 * 700
 # Packets up to this size may only repeat a picture or end the stream.
 _SMALLEST_PICTURE_BYTES = 32
-# Unless told to stop at an error, these decoders give a broken picture with no sign of it.
-_QUIET_DECODERS = ("hevc", "mjpeg", "png")
-_STOP_AT_ERRORS = {"err_detect": "crccheck+explode"}
+_MOST_SPARED_WAITING = 128
 
 
 class Picture(NamedTuple):
-    """A decoded frame before it has a number.
+    """A frame before it has a number. If it was `spared` from decoding, `image` is that of the next.
 
     `sound` is False where damage may have smeared it, and `after_loss` is set where frames before it may
     be missing. `borrows` marks a B-frame, which is built on the frame shown after it too.
@@ -38,6 +35,7 @@ class Picture(NamedTuple):
     sound: bool
     after_loss: bool = False
     borrows: bool = False
+    spared: Spared | None = None
 
 
 class Inspector:
@@ -61,38 +59,15 @@ class Inspector:
         return Picture(pts, frame.duration, self._thumbnailer(frame), not self.failed, after_loss, borrows)
 
 
-def _error_checks(codec: VideoCodecContext, first: "av.Packet[Any]") -> dict[str, str]:
-    """Some cameras write a faulty message with every HEVC picture, which must not stop the decoder."""
-    if codec.name == "hevc":
-        headers_only = av.CodecContext.create("hevc", "r")
-        headers_only.extradata, headers_only.skip_frame = codec.extradata, "ALL"
-        headers_only.thread_count, headers_only.options = 1, {**DECODER_LIMITS, **_STOP_AT_ERRORS}
-        try:
-            headers_only.decode(first)
-        except av.FFmpegError:
-            return {}
-    return _STOP_AT_ERRORS if codec.name in _QUIET_DECODERS else {}
-
-
 class Decoder(Inspector):
-    """Decodes on all cores. `first` keeps the first frame, for the facts that only it holds.
+    """Decodes on all cores. `first` keeps the first frame, for the facts that only it holds."""
 
-    Each thread holds a frame back, so `prompt` uses only as many as a sixth of a second allows.
-    """
-
-    def __init__(
-        self,
-        stream: VideoStream,
-        thumbnailer: Thumbnailer,
-        *,
-        deblock: bool | None = None,
-        prompt: bool = False,
-    ):
+    def __init__(self, stream: VideoStream, thumbnailer: Thumbnailer, setup: CodecSetup, hwaccel: str | None):
         super().__init__(thumbnailer)
-        self._deblock = (
-            stream.cctx.width * stream.cctx.height < _LARGE_PICTURE if deblock is None else deblock
-        )
-        self._threads = min(int(fraction(stream.guessed_rate) / 6) or 1, os.cpu_count() or 1) if prompt else 0
+        self._setup = setup
+        self._hardware = on_hardware(stream.cctx, hwaccel) if hwaccel else None
+        self._spared: deque[Spared] = deque(maxlen=_MOST_SPARED_WAITING)
+        self._shown_pts: int | None = None
         frames_per_unit = fraction(stream.guessed_rate) * fraction(stream.time_base)
         self._frame_units = int(1 / frames_per_unit) if frames_per_unit else 0
         self._key_pts: int | None = None
@@ -101,7 +76,7 @@ class Decoder(Inspector):
         self.stamps = Stamps()
         self.first: av.VideoFrame | None = None
 
-    def pictures(self, packets: Iterable["av.Packet[Any] | None"]) -> Iterator[Picture]:
+    def pictures(self, packets: Iterable["av.Packet[Any] | Spared | None"]) -> Iterator[Picture]:
         """Yield pictures in the order shown.
 
         None stands for lost packets. After it, or after an empty packet, decoding starts afresh.
@@ -109,6 +84,9 @@ class Decoder(Inspector):
         self.failed, self._older = False, 0
         codec = None
         for packet in chain(packets, [av.Packet()]):
+            if isinstance(packet, Spared):
+                self._spared.append(packet)
+                continue
             if packet is not None and packet.size:
                 codec = codec or self._codec(packet)
                 self._note(packet)
@@ -122,16 +100,14 @@ class Decoder(Inspector):
 
     def _codec(self, packet: "av.Packet[Any]") -> VideoCodecContext:
         codec = cast(VideoStream, packet.stream).cctx
-        if codec.is_open:
-            codec.flush_buffers()
-        else:
-            codec.thread_type, codec.thread_count = "AUTO", self._threads
-            codec.options = {
-                **DECODER_LIMITS,
-                **_error_checks(codec, packet),
-                **({} if self._deblock else {"skip_loop_filter": "all"}),
-            }
-        self._owed_pts = None
+        if self._hardware and self.first is None:
+            # Only the container's own decoder tells the rotation, on which a crop depends.
+            self._setup.restart(codec, packet, alone=True)
+            list(chain(self._decode(codec, packet), self._decode(codec, None)))
+        codec = self._hardware or codec
+        self._setup.restart(codec, packet)
+        self._spared.clear()
+        self._owed_pts = self._shown_pts = None
         self.stamps.restart()
         return codec
 
@@ -175,4 +151,14 @@ class Decoder(Inspector):
                 self.fail()
                 continue
             self.first = self.first or frame
+            yield from self._spared_before(picture)
             yield picture
+
+    def _spared_before(self, picture: Picture) -> Iterator[Picture]:
+        """Put the frames that were passed over in their places, as sound as the frame after them."""
+        shown, self._shown_pts = self._shown_pts, picture.pts
+        if shown is None or picture.pts is None:
+            return
+        for spared in sorted(each for each in self._spared if shown < each.pts < picture.pts):
+            self._spared.remove(spared)
+            yield picture._replace(pts=spared.pts, duration=0, borrows=True, spared=spared)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -12,6 +13,9 @@ from av.container import InputContainer
 
 from otio_shots.errors import InputError, OptionError
 from otio_shots.media.clock import FrameClock, clock_for, transport_wrap
+from otio_shots.media.coarse.choice import choose_sparing
+from otio_shots.media.coarse.replay import Replayer
+from otio_shots.media.codec import CodecSetup
 from otio_shots.media.container import main_video_stream
 from otio_shots.media.damage import by_file, with_smears, without_stray_times
 from otio_shots.media.decode import Decoder, Picture
@@ -24,7 +28,7 @@ from otio_shots.media.scan import skip_to
 from otio_shots.media.span import Span
 from otio_shots.media.thumbnails import Thumbnailer
 from otio_shots.options import Options
-from otio_shots.values import Damage, Media, Thumbnail
+from otio_shots.values import Damage, Media, Skipped, Thumbnail
 
 ENDS_EARLY = "the file ends early"
 _FRAMES_TO_MEASURE_RATE = 24
@@ -34,8 +38,9 @@ class VideoReader:
     """Reads the range that the options ask for, once.
 
     `start` and `end` bound that range. `end`, `media.frames` and `damage` are final only after
-    `thumbnails` is exhausted or `cut_short` is called. Given `packets`, it decodes those as they come, and
+    `frames` is exhausted or `cut_short` is called. Given `packets`, it decodes those as they come, and
     never seeks. `on_frame` hears of each frame: its number, its timestamp, and any leap of the clock to it.
+    With `coarse`, `frames` may skip some of a file's.
     """
 
     media: Media
@@ -46,6 +51,7 @@ class VideoReader:
         name: str,
         options: Options,
         *,
+        coarse: bool = False,
         deblock: bool | None = None,
         packets: "Iterable[av.Packet[Any] | None] | None" = None,
         on_frame: Callable[[int, int | None, float | None], None] | None = None,
@@ -56,15 +62,19 @@ class VideoReader:
         self._time_base = fraction(self._stream.time_base)
         self._wrap = transport_wrap(container.format.name)
         self._file = FilePackets(container, self._stream) if packets is None else None
-        self._decoder = Decoder(
-            self._stream, Thumbnailer(options.crop), deblock=deblock, prompt=not self._file
-        )
-        self._pictures = self._decoder.pictures(self._file.read() if self._file else packets or ())
+        self._sparing = choose_sparing(self._stream) if coarse else None
+        setup = CodecSetup.choose(self._stream, deblock=deblock, prompt=not self._file)
+        thumbnailer = Thumbnailer(options.crop)
+        self._replayer = Replayer(self._stream, thumbnailer, setup)
         try:
+            self._decoder = Decoder(self._stream, thumbnailer, setup, options.hwaccel)
+            self._pictures = self._decoded(self._file.read() if self._file else packets or ())
             self._head = list(islice(self._pictures, 1))
             first = self._decoder.first
             if first is None:
                 raise undecodable(name, self._stream.cctx.width)
+            if not self._head:
+                raise OptionError(f"the {options.hwaccel} device cannot decode this video; leave out hwaccel")
             opening = self._file.first if self._file else None
             self.media = describe(name, container, self._stream, first, opening, self._rate(first))
             self.span = Span(self.media, options)
@@ -74,6 +84,9 @@ class VideoReader:
         self._lost_origin = self._origin_before_loss()
         self.start, self.damage = self.span.start, self.span.damage
         self.end = max(min(self.span.stop or self.media.frames, self.media.frames), self.start)
+
+    def _decoded(self, packets: "Iterable[av.Packet[Any] | None]") -> Iterator[Picture]:
+        return self._decoder.pictures(self._sparing(packets) if self._sparing else packets)
 
     def _rate(self, first: av.VideoFrame) -> Fraction:
         if isinstance(self._container, ImageSequence):
@@ -118,26 +131,30 @@ class VideoReader:
             return self._numbered(chain(self._head, self._pictures), self._clock(self._lost_origin))
         if self._wrap:
             packets, clock = skip_to(self.start, self._file.rewound(), self._clock(None), self._wrap)
-            return self._numbered(self._decoder.pictures(packets), clock)
+            return self._numbered(self._decoded(packets), clock)
         # Without an index a seek may land late, so go further back until it does not.
         lead_seconds = 0
         while True:
             seconds = max(self.start / self.media.rate - lead_seconds, Fraction(-1))
             packets = self._file.sought(origin + int(seconds / self._time_base))
-            numbered = self._numbered(self._decoder.pictures(packets), self._clock(origin))
+            numbered = self._numbered(self._decoded(packets), self._clock(origin))
             landed = list(islice(numbered, 1))
             if seconds < 0 or (landed and landed[0][0] <= self.start):
                 return chain(landed, numbered)
             lead_seconds = 4 * lead_seconds + 1
 
     def thumbnails(self) -> Iterator[Thumbnail]:
+        return (frame for frame in self.frames() if isinstance(frame, Thumbnail))
+
+    def frames(self) -> Iterator[Thumbnail | Skipped]:
         """Yield sound frames in order, each number once."""
         span, last = self.span, None
         for last in self._from_start():
             frame, picture = last
             length = round(picture.duration * self._frames_per_unit)
             if span.admit(frame, length, picture.sound, picture.after_loss):
-                yield Thumbnail(frame, picture.image)
+                fetch = picture.spared and partial(self._replayer.image, picture.spared)
+                yield Skipped(frame, fetch) if fetch else Thumbnail(frame, picture.image)
             elif span.passed:
                 break
         if last and not span.passed and self._decoder.failed:

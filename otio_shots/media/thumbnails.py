@@ -1,5 +1,7 @@
 """From a decoded frame of any size and format to a thumbnail."""
 
+from threading import Lock
+
 import av
 import cv2
 import numpy as np
@@ -34,6 +36,7 @@ class Thumbnailer:
         self._crop = crop
         self._region: tuple[float, float, float, float] | None = None
         self._reformatter = VideoReformatter()
+        self._lock = Lock()
 
     def __call__(self, frame: av.VideoFrame) -> Pixels:
         if self._region is None:
@@ -43,15 +46,17 @@ class Thumbnailer:
         width, height = (
             (THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH) if portrait else (THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT)
         )
-        sampled = self._reformatter.reformat(
-            frame,
-            2 * min(round(width / (right - left)), frame.width),
-            2 * min(round(height / (bottom - top)), frame.height),
-            "yuv420p",
-            interpolation="POINT",
-            dst_color_range=ColorRange.MPEG,
-            threads=1,
-        )
+        # Skipped frames are fetched from another thread.
+        with self._lock:
+            sampled = self._reformatter.reformat(
+                frame,
+                2 * min(round(width / (right - left)), frame.width),
+                2 * min(round(height / (bottom - top)), frame.height),
+                "yuv420p",
+                interpolation="POINT",
+                dst_color_range=ColorRange.MPEG,
+                threads=1,
+            )
         planes = []
         for plane, shrink in zip(sampled.planes, (1, 2, 2), strict=True):
             pixels = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)

@@ -1,15 +1,12 @@
 """Frames that the decoder skipped: asked for where a boundary may lie, and blended where none can."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from otio_shots.values import Thumbnail
-
-# Returns the skipped frames between two frame numbers.
-Fetch: TypeAlias = Callable[[int, int], list[Thumbnail]]
+from otio_shots.values import Skipped, Thumbnail
 
 # Mean change in levels. Motion adds up more slowly than time, hence the power.
 _GROWTH = 0.75
@@ -18,50 +15,46 @@ _JUMP_RATIO, _JUMP_FLOOR, _FASTEST = 1.5, 0.8, 12.0
 
 class _Step(NamedTuple):
     before: Thumbnail
+    skipped: list[Skipped]
     after: Thumbnail
-    skipped: bool
     speed: float
 
 
-def _blends(before: Thumbnail, after: Thumbnail) -> list[Thumbnail]:
+def _fetched(skipped: list[Skipped]) -> list[Thumbnail]:
+    return [Thumbnail(each.frame, image) for each in skipped if (image := each.fetch()) is not None]
+
+
+def _blended(step: _Step) -> list[Thumbnail]:
     blends = []
-    for frame in range(before.frame + 1, after.frame):
-        share = (frame - before.frame) / (after.frame - before.frame)
-        image = cv2.addWeighted(before.image, 1 - share, after.image, share, 0)
-        blends.append(Thumbnail(frame, np.asarray(image, np.uint8)))
+    for each in step.skipped:
+        share = (each.frame - step.before.frame) / (step.after.frame - step.before.frame)
+        image = cv2.addWeighted(step.before.image, 1 - share, step.after.image, share, 0)
+        blends.append(Thumbnail(each.frame, np.asarray(image, np.uint8)))
     return blends
 
 
-class GapFiller:
-    """Gives the one detector every frame. It holds one thumbnail back, to see both sides of each gap."""
+def _filled(step: _Step | None, earlier_speed: float, later_speed: float) -> list[Thumbnail]:
+    if step is None:
+        return []
+    jumps = step.speed > min(_JUMP_RATIO * min(earlier_speed, later_speed) + _JUMP_FLOOR, _FASTEST)
+    return [*(_fetched(step.skipped) if jumps else _blended(step)), step.after]
 
-    def __init__(self, fetch: Fetch):
-        self._fetch = fetch
-        self._latest: Thumbnail | None = None
-        self._held: _Step | None = None
-        self._earlier_speed = 0.0
 
-    def push(self, thumbnail: Thumbnail, *, skipped: bool) -> list[Thumbnail]:
-        """`skipped` says that frames were left undecoded just before this one."""
-        latest, self._latest = self._latest, thumbnail
+def fill_gaps(frames: Iterable[Thumbnail | Skipped]) -> Iterator[Thumbnail]:
+    """Give the one detector every frame. One step is held back, to see both sides of each gap."""
+    latest = held = None
+    skipped: list[Skipped] = []
+    earlier_speed = 0.0
+    for frame in frames:
+        if isinstance(frame, Skipped):
+            skipped.append(frame)
+            continue
         if latest is None:
-            return [thumbnail]
-        change = cv2.norm(latest.image, thumbnail.image, cv2.NORM_L1) / thumbnail.image.size
-        step = _Step(latest, thumbnail, skipped, change / (thumbnail.frame - latest.frame) ** _GROWTH)
-        released = self._release(step.speed)
-        self._held = step
-        return released
-
-    def finish(self) -> list[Thumbnail]:
-        return self._release(self._earlier_speed)
-
-    def _release(self, later_speed: float) -> list[Thumbnail]:
-        step, self._held = self._held, None
-        if step is None:
-            return []
-        usual, self._earlier_speed = min(self._earlier_speed, later_speed), step.speed
-        if not step.skipped:
-            return [step.after]
-        if step.speed > min(_JUMP_RATIO * usual + _JUMP_FLOOR, _FASTEST):
-            return [*self._fetch(step.before.frame, step.after.frame), step.after]
-        return [*_blends(step.before, step.after), step.after]
+            yield from [*_fetched(skipped), frame]
+        else:
+            change = cv2.norm(latest.image, frame.image, cv2.NORM_L1) / frame.image.size
+            step = _Step(latest, skipped, frame, change / (len(skipped) + 1) ** _GROWTH)
+            yield from _filled(held, earlier_speed, step.speed)
+            earlier_speed, held = held.speed if held else 0.0, step
+        latest, skipped = frame, []
+    yield from _filled(held, earlier_speed, earlier_speed) + _fetched(skipped)

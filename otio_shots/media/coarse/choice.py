@@ -1,0 +1,29 @@
+"""Which way of sparing frames suits a stream, if any."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TypeAlias
+
+from av.video.stream import VideoStream
+
+from otio_shots.media.coarse import nal, slices
+from otio_shots.media.coarse.inter import spare_inter
+from otio_shots.media.coarse.intra import spare_intra
+from otio_shots.media.coarse.replay import Spared
+from otio_shots.media.codec import is_large
+from otio_shots.media.recount import Packet
+
+Sparing: TypeAlias = Callable[[Iterable["Packet | None"]], Iterator["Packet | Spared | None"]]
+
+# FFmpeg's `AVFieldOrder`: unknown, then progressive. Fields may come in packets of their own.
+_WHOLE_FRAMES = (0, 1)
+
+
+def choose_sparing(stream: VideoStream) -> Sparing | None:
+    """Small long-GOP video decodes faster than it is analysed, so nothing is gained there."""
+    codec = stream.cctx
+    if codec.name in slices.CODECS:
+        return partial(spare_intra, codec=codec.name)
+    if codec.name in nal.CODECS and is_large(stream) and codec.field_order in _WHOLE_FRAMES:
+        return partial(spare_inter, is_disposable=nal.disposable_test(codec))
+    return None
