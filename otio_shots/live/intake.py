@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from otio_shots.errors import InputError, OutputError
 from otio_shots.live.events import Notice, gap
+from otio_shots.media.images import ImageSequence
 from otio_shots.media.reader import ENDS_EARLY, VideoReader
 from otio_shots.media.streams.feed import Feed
 from otio_shots.media.streams.pipe import POLL_SECONDS, put_unless
@@ -130,6 +131,8 @@ class Intake:
     def _read(self, stack: ExitStack) -> None:
         source, recorder, packets = self._source, self._recorder, None
         container = stack.enter_context(source.open())
+        if recorder and isinstance(container, ImageSequence):
+            raise InputError(f"{source.name}: an image sequence cannot be recorded")
         if recorder or isinstance(source, PipeSource | UrlSource):
             feed = Feed(source, container, recorder, self._stopping, self._on_retry)
             self._feed = stack.enter_context(closing(feed))
@@ -139,6 +142,8 @@ class Intake:
                 container, source.name, self._options, packets=packets, on_frame=self._on_frame
             )
         except InputError:
+            if isinstance(source, PipeSource) and "mp4" in container.format.name:
+                raise source.unreadable() from None
             if self._feed and self._feed.failure:
                 raise InputError(f"{source.name}: no frame came: {self._feed.failure}") from None
             raise

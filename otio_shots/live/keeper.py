@@ -6,7 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from otio_shots.errors import OutputError
+from otio_shots.errors import OtioShotsError
+from otio_shots.exports.formats import format_of
 from otio_shots.exports.options import ExportOptions
 from otio_shots.exports.write import write
 from otio_shots.values import Detection
@@ -19,7 +20,10 @@ class Keeper:
     """Writes on a thread of its own, so that a long timeline or a slow disk holds up no event."""
 
     def __init__(self, outputs: tuple[Path, ...], options: ExportOptions, *, force: bool):
-        self._outputs, self._options, self._force = outputs, options, force
+        # A review page decodes pictures from the media, so it waits for the end.
+        self.pages = tuple(output for output in outputs if format_of(output) == "html")
+        self._outputs = tuple(output for output in outputs if output not in self.pages)
+        self._options, self._force = options, force
         self._thread = ThreadPoolExecutor(1, "otio-shots timeline")
         self._writing: Future[tuple[str, ...]] | None = None
         self._due = 0.0
@@ -37,22 +41,23 @@ class Keeper:
 
     def complete(self, detection: Callable[[], Detection]) -> list[str]:
         """Write the last timeline, and wait for it. This time a failure is raised."""
-        if not self._outputs:
+        if not (self._outputs or self.pages):
             return []
+        final = detection()
         with self._thread:
             try:
                 # On the same thread, whose memory from the writes before is free again.
-                last = self._thread.submit(self._write, detection(), 0).result
+                last = self._thread.submit(self._write, final, 0).result
             except RuntimeError:
                 # Python is exiting, and has ended that thread.
-                last = partial(self._write, detection(), 0)
-        return self._new(last())
+                last = partial(self._write, final, 0)
+        return self._new(last() + write(final, self.pages, self._options).warnings)
 
     def _outcome(self) -> list[str]:
         writing, self._writing = self._writing, None
         try:
             return self._new(writing.result()) if writing else []
-        except OutputError as error:
+        except OtioShotsError as error:
             # A disk that is full now may not be later, and a live source does not come again.
             self._written = None
             return self._new((str(error),))

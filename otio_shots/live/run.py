@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from otio_shots.errors import InputError, OptionError, OutputError
-from otio_shots.exports.formats import format_of
+from otio_shots.exports.formats import check_installed, format_of
 from otio_shots.exports.options import ExportOptions
 from otio_shots.live import events
 from otio_shots.live.events import Event, Notice
@@ -40,19 +40,21 @@ class Run:
             raise OptionError(f"timeout cannot be {timeout!r}: give seconds above 0")
         if not reconnect >= 0:
             raise OptionError(f"reconnect cannot be {reconnect!r}: give seconds, 0 or more")
-        self._options, self._stopping = options, threading.Event()
-        self._source = source_of(source, timeout, self._stopping)
+        self._options, self._stopping = replace(options, every_frame=True), threading.Event()
+        self._source = source_of(source, timeout, self._stopping, options.rate)
         self.name, self.location = self._source.name, self._source.location
         for output in outputs:
-            format_of(output)
+            check_installed(format_of(output), output)
             check_writable(output, replace_any=True, source=Path(self.location))
         if isinstance(record, Path):
             check_recordable(record, Path(self.location), force=force)
         self._recorder = Recorder(record) if record else None
         if self._recorder and not isinstance(record, Path) and isinstance(self._source, PipeSource):
             self._source.pipe.tee, self._recorder = self._recorder.pass_on, None
-        self._intake = Intake(self._source, options, self._recorder, reconnect, self._stopping)
+        self._intake = Intake(self._source, self._options, self._recorder, reconnect, self._stopping)
         self._keeper = Keeper(outputs, export, force=force)
+        if self._keeper.pages and not (isinstance(record, Path) or Path(self.location).is_file()):
+            raise OptionError(f"{self._keeper.pages[0]}: a review page needs a recording for its pictures")
         self._reporter: Reporter | None = None
         self.events = self._run()
 
@@ -114,17 +116,16 @@ class Run:
         reason = "stopped" if stopped else "failed" if intake.error else "lost" if intake.failure else "ended"
         end, frames, damage = intake.ending()
         reporter.media = replace(reporter.media, frames=frames)
-        *told, last = [*map(reporter.note, damage), *reporter.finish(end, reason)]
-        return [*told, *self._warnings(reporter, self._keeper.complete(reporter.detection)), last]
+        told = [*map(reporter.note, damage), *reporter.finish(end, reason)]
+        return [*told[:-1], *self._warnings(reporter, self._keeper.complete(reporter.detection)), told[-1]]
 
     def _raise_error(self) -> None:
         error, reporter = self._intake.error, self._reporter
         # A stop may come before there is anything to read, and a reader may leave when it has enough.
-        if isinstance(error, BrokenPipeError) or (
-            self._stopping.is_set() and not isinstance(error, OutputError)
-        ):
+        stopped = self._stopping.is_set()
+        if isinstance(error, BrokenPipeError) or (stopped and reporter is None):
             return
-        if error:
+        if error and (not stopped or isinstance(error, OutputError)):
             raise error
         if reporter is None or reporter.end == reporter.start:
             raise InputError(f"{self.name}: {self._intake.failure or 'no frame of its video can be decoded'}")

@@ -61,6 +61,8 @@ class VideoReader:
         check_length(name, declared_seconds(container, self._stream))
         self._time_base = fraction(self._stream.time_base)
         self._wrap = transport_wrap(container.format.name)
+        # Asked now, because a source that reconnects has closed this container by the end.
+        self._states_length = bool(self._stream.duration) and not self._wrap
         self._file = FilePackets(container, self._stream) if packets is None else None
         self._sparing = choose_sparing(self._stream) if coarse else None
         setup = CodecSetup.choose(self._stream, deblock=deblock, prompt=not self._file)
@@ -114,8 +116,9 @@ class VideoReader:
         return clock
 
     def _numbered(self, pictures: Iterator[Picture], clock: FrameClock) -> Iterator[tuple[int, Picture]]:
+        pictures = with_smears(pictures)
         if self._file:
-            pictures = without_stray_times(with_smears(pictures), float(1 / self._frames_per_unit))
+            pictures = without_stray_times(pictures, float(1 / self._frames_per_unit))
         last_allowed = math.floor(MAX_HOURS * 3600 * self.media.rate) if self._file else math.inf
         for picture in pictures:
             frame = clock.number(picture.pts)
@@ -189,11 +192,7 @@ class VideoReader:
         if self._file:
             short = self._file.ends_early
         else:
-            short = (
-                bool(self._stream.duration)
-                and not self._wrap
-                and declared - self.end > self.media.rate / 2 + 2
-            )
+            short = self._states_length and declared - self.end > self.media.rate / 2 + 2
         reported = bool(self.damage) and self.damage[-1].end == self.end
         if short or (self._decoder.failed and not reported):
             start = self.damage.pop().start if reported else self.end

@@ -4,7 +4,8 @@ import json
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -42,36 +43,37 @@ def _stopping_on_signals(run: "Run") -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _report(run: "Run", lines: IO[str], name: str, quiet: bool) -> Exit:
+def _report(run: "Run", path: Path | None, quiet: bool) -> Exit:
     from otio_shots.media.streams.pipe import is_closed_pipe
 
+    # A source that cannot be opened leaves the events of an earlier run as they are.
+    first = list(islice(run.events, 1))
     result = Exit.DONE
-    for event in run.events:
-        if event["event"] in _MESSAGES and not quiet:
-            say(f"otio-shots: {_MESSAGES[event['event']].format(source=run.name, **event)}")
-        result = Exit.DAMAGED if event.get("damaged") else result
-        try:
-            print(json.dumps(event), file=lines, flush=True)
-        except OSError as error:
+    try:
+        with _lines(path if first else None) as lines:
+            for event in chain(first, run.events):
+                if event["event"] in _MESSAGES and not quiet:
+                    say(f"otio-shots: {_MESSAGES[event['event']].format(source=run.name, **event)}")
+                result = Exit.DAMAGED if event.get("damaged") else result
+                print(json.dumps(event), file=lines, flush=True)
+    except OtioShotsError:
+        raise
+    except OSError as error:
+        if path is None:
             # Or Python would try again at exit, and complain.
             with suppress(OSError):
-                lines.close()
-            if is_closed_pipe(error):
-                break
-            raise OutputError(f"{name}: cannot be written: {str(error.strerror).lower()}") from None
+                sys.stdout.close()
+        if not is_closed_pipe(error):
+            reason = str(error.strerror).lower()
+            raise OutputError(f"{path or 'standard output'}: cannot be written: {reason}") from None
     return result
 
 
-def _event_file(path: Path, run: "Run", stack: ExitStack) -> IO[str]:
-    from otio_shots.outputs import check_writable
-
-    if not path.exists() or path.is_file() or path.is_dir():
-        check_writable(path, replace_any=True, source=Path(run.location))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return stack.enter_context(path.open("w", encoding="ascii", newline="\n"))
-    except OSError as error:
-        raise OutputError(f"{path}: cannot be written: {str(error.strerror).lower()}") from None
+def _lines(path: Path | None) -> AbstractContextManager[IO[str]]:
+    if path is None:
+        return nullcontext(sys.stdout)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.open("w", encoding="ascii", newline="\n")
 
 
 @click.command()
@@ -113,22 +115,24 @@ def stream(
 ) -> None:
     """Report the shots of SOURCE as they happen, as JSON Lines. SOURCE is a file, a URL or - for a pipe."""
     from otio_shots.live.run import Run
+    from otio_shots.outputs import check_writable
 
     events = None if events == Path("-") else events
     if record == "-" and (events is None or sys.stdout.isatty()):
         raise click.UsageError("--record - takes standard output: pipe it on, and give --events FILE.")
     if events and events.resolve() in [path.resolve() for path in (*outputs, Path(record or "-"))]:
         raise click.UsageError(f"{events} cannot hold both the events and something else.")
+    copy: Path | IO[bytes] | None = Path(record) if record else None
+    if record == "-":
+        # Unbuffered, so that nothing is left to flush at exit if the reader has gone.
+        copy = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
     try:
-        with ExitStack() as stack:
-            copy: Path | IO[bytes] | None = Path(record) if record else None
-            if record == "-":
-                # Unbuffered, so that nothing is left to flush at exit if the reader has gone.
-                copy = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
-            run = Run(source, options, outputs=outputs, export=export, record=copy, **settings)
-            lines = _event_file(events, run, stack) if events else sys.stdout
-            with _stopping_on_signals(run), closing(run):
-                result = _report(run, lines, str(events or "standard output"), quiet)
+        run = Run(source, options, outputs=outputs, export=export, record=copy, **settings)
+        # A named pipe or a device needs no folder that we may write to.
+        if events and (not events.exists() or events.is_file() or events.is_dir()):
+            check_writable(events, replace_any=True, source=Path(run.location))
+        with _stopping_on_signals(run), closing(run):
+            result = _report(run, events, quiet)
     except OptionError as error:
         raise click.UsageError(str(error)) from None
     except OtioShotsError as error:

@@ -1,5 +1,6 @@
 """A source as one run of video packets, however often it has to be opened again."""
 
+import math
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
@@ -19,7 +20,7 @@ from otio_shots.media.streams.record import Recorder
 from otio_shots.media.streams.rejoin import Replays, from_keyframe
 from otio_shots.media.streams.sources import PipeSource, Source, UrlSource
 from otio_shots.media.streams.splice import Packet, Splicer
-from otio_shots.media.streams.url import cause
+from otio_shots.media.streams.url import CLOSED, cause
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.25, 16
 
@@ -95,7 +96,7 @@ class Feed:
     def _reconnected(self) -> Generator[Packet, None, bool]:
         """Try until a connection brings video, and yield that. Return False if none does."""
         heard, failure = self.heard, self.failure
-        reason = failure or "the source closed the connection"
+        reason = failure or CLOSED
         self._stopping.wait(min(_FIRST_WAIT_SECONDS, self.reconnect))
         for attempt in self._attempts():
             self.close()
@@ -110,8 +111,9 @@ class Feed:
                 continue
             if self.heard != heard:
                 return True
-            if self._replays.found and not self.failure and self._format != "hls":
-                # A file that is served with no length.
+            if self._replays.from_the_start and self.failure in (None, CLOSED) and self._format != "hls":
+                # The same again, and no more: a file that is served with no length.
+                self.failure = None
                 return False
         self.failure = failure
         return False
@@ -144,15 +146,24 @@ class Feed:
         for stream in self._container.streams:
             # Or a playlist would have all its variants fetched.
             stream.discard = Discard.default if stream in wanted else Discard.all
-        self.failure = None
+        self.failure, seen = None, time.monotonic()
+        # A playlist is silent between its segments.
+        steady = self.endless and self._format not in ("hls", "dash")
+        patience = self._source.timeout if steady and isinstance(self._source, UrlSource) else math.inf
         try:
             # Sound is read even if it is not recorded, so that a stop is seen while the video pauses.
-            for packet in self._container.demux(wanted):
+            for packet in self._container.demux(tuple(wanted)):
                 if self._stopping.is_set():
                     return
-                if packet.size and (self._recorder or packet.stream is video):
+                is_video = packet.stream is video
+                if packet.size and (is_video or self._recorder):
                     yield packet
+                if is_video:
+                    seen = time.monotonic()
+                elif time.monotonic() - seen > patience:
+                    self.failure = "the picture stopped"
+                    return
         except av.FFmpegError as error:
-            self.failure = cause(error)
+            self.failure = cause(error, self._source.name)
         if isinstance(self._source, PipeSource) and self._source.pipe.error:
             self.failure = str(self._source.pipe.error)

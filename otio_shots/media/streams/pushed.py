@@ -1,5 +1,6 @@
 """Frames that the caller has decoded, as numbered thumbnails."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -45,6 +46,8 @@ class PushedFrames:
     def thumbnail(self, image: av.VideoFrame | NDArray[np.uint8], seconds: float | None) -> Thumbnail | None:
         """Return None for a frame that is damaged, repeats a number or lies outside the range."""
         frame = image if isinstance(image, av.VideoFrame) else _from_array(image, self._bgr)
+        if seconds is not None and not math.isfinite(seconds):
+            raise InputError(f"{NAME}: seconds cannot be {seconds}")
         unit = fraction(frame.time_base)
         time = frame.pts * unit if seconds is None and frame.pts is not None and unit else seconds
         picture = self._inspector.picture(frame, None if time is None else round(time / _MICROSECOND))

@@ -11,6 +11,7 @@ from typing import IO, Any
 
 import av
 from av.audio.stream import AudioStream
+from av.bitstream import BitStreamFilterContext
 from av.container import OutputContainer
 from av.stream import Stream
 from av.video.stream import VideoStream
@@ -30,13 +31,9 @@ _TRANSPORT_CODECS = {
     *("aac", "aac_latm", "mp2", "mp3", "ac3", "eac3", "opus", "dts", "truehd", "s302m"),
 }
 # All of this is so that the file can be read while it grows, and after a crash.
-_MUXING = {
-    "flush_packets": "1",
-    "max_interleave_delta": "1000000",
-    "cluster_time_limit": "1000",
-    "movflags": "hybrid_fragmented+delay_moov",
-    "frag_duration": "1000000",
-}
+_FRAGMENTS = {"movflags": "hybrid_fragmented+delay_moov", "frag_duration": "1000000"}
+_MUXING = {"mp4": _FRAGMENTS, "mov": _FRAGMENTS, "matroska": {"cluster_time_limit": "1000"}}
+_PROMPTLY = {"flush_packets": "1", "max_interleave_delta": "1000000"}
 
 
 def format_for(path: Path) -> str:
@@ -124,6 +121,12 @@ class Recorder:
                 for stream, copy, codec in zip(streams, self._copies, self._codecs, strict=False)
                 if _codec(stream) == codec
             }
+            # FFmpeg strips these headers itself, but not for fragments, and it gives up at a damaged one.
+            self._strippers = {
+                sound.index: BitStreamFilterContext("aac_adtstoasc", sound)
+                for sound in sounds
+                if _codec(sound) == "aac" and not sound.cctx.extradata and self._format in _MUXING
+            }
 
     def _open(self, video: VideoStream, streams: list[Stream]) -> None:
         self._codecs, self._extradata = list(map(_codec, streams)), video.cctx.extradata or b""
@@ -137,7 +140,9 @@ class Recorder:
         else:
             self._format = "mpegts" if _TRANSPORT_CODECS.issuperset(self._codecs) else "matroska"
             file = SimpleNamespace(write=partial(_write_all, file))
-        container = av.open(file, "w", self._format, container_options=_MUXING)
+        container = av.open(
+            file, "w", self._format, container_options=_PROMPTLY | _MUXING.get(self._format, {})
+        )
         for stream, codec in zip(streams, self._codecs, strict=True):
             try:
                 if self._format == "mpegts" and codec not in _TRANSPORT_CODECS:
@@ -167,6 +172,11 @@ class Recorder:
             copy = self._copy_of.get(packet.stream_index)
             if self._closed or self._container is None or copy is None:
                 return
+            if stripper := self._strippers.get(packet.stream_index):
+                try:
+                    (packet,) = stripper.filter(packet)
+                except av.FFmpegError:
+                    return
             # The header decides the time bases.
             self._container.start_encoding()
             packet.rescale_ts(copy.time_base)

@@ -29,22 +29,23 @@ def from_keyframe(packets: Iterator[Packet], video: VideoStream) -> Iterator[Pac
 class Replays:
     """Knows the first and the latest keyframes, since an HTTP server starts each client some way back.
 
-    `found` tells whether the last connection began with one of them.
+    `from_the_start` tells whether the last connection began with the first.
     """
 
     def __init__(self) -> None:
         self._first: tuple[int, int] | None = None
         self._latest: deque[tuple[int, int]] = deque(maxlen=_KEYFRAMES_REMEMBERED)
-        self.found = False
+        self.from_the_start = False
 
     def skipped(self, packets: Iterator[Packet], video: VideoStream) -> Iterator[Packet]:
         """Yield the packets of a connection, less those up to its first keyframe that is new."""
-        self.found, begun, skipping = False, False, False
+        self.from_the_start, begun, skipping = False, False, False
         for packet in packets:
             if packet.stream is video and packet.is_keyframe:
                 mark = (packet.pts or 0, zlib.crc32(packet))
                 if not begun:
-                    self.found = skipping = mark == self._first or mark in self._latest
+                    self.from_the_start = mark == self._first
+                    skipping = self.from_the_start or mark in self._latest
                 begun, skipping = True, skipping and mark[0] <= self._latest[-1][0]
                 if not skipping:
                     self._first = self._first or mark

@@ -6,6 +6,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -19,6 +20,7 @@ from av.container import InputContainer
 
 from otio_shots.errors import InputError
 from otio_shots.media.container import open_file, safe_formats
+from otio_shots.media.limits import DECODER_LIMITS
 from otio_shots.media.streams.pipe import CHUNK_BYTES, Pipe
 from otio_shots.media.streams.url import is_url, open_url, public_name
 
@@ -53,16 +55,19 @@ def _open_promptly(open_with: Callable[[dict[str, str]], InputContainer]) -> Inp
 
 def _open_bytes(file: Any, probing: dict[str, str]) -> InputContainer:
     limits = {"protocol_whitelist": "none", "format_whitelist": safe_formats()}
-    return av.open(file, "r", container_options=probing | limits, buffer_size=CHUNK_BYTES)
+    container: InputContainer = av.open(
+        file, "r", options=DECODER_LIMITS, container_options=probing | limits, buffer_size=CHUNK_BYTES
+    )
+    return container
 
 
 class FileSource(Source):
-    def __init__(self, path: Path):
-        self._path = path
+    def __init__(self, path: Path, rate: Fraction | None):
+        self._path, self._rate = path, rate
         self.name, self.location = str(path), os.path.abspath(path)  # noqa: PTH100
 
     def open(self) -> InputContainer:
-        return open_file(self._path)
+        return open_file(self._path, self._rate)
 
 
 class SeekableSource(Source):
@@ -92,12 +97,13 @@ class PipeSource(Source):
         try:
             return _open_promptly(from_the_start)
         except av.FFmpegError:
-            reason = (
-                self.pipe.error or "not a video that can be read from a pipe, such as MPEG-TS or Matroska"
-            )
-            raise InputError(f"{self.name}: {reason}") from None
+            raise self.unreadable() from None
         finally:
             self.pipe.forget()
+
+    def unreadable(self) -> InputError:
+        reason = self.pipe.error or "not a video that can be read from a pipe, such as MPEG-TS or Matroska"
+        return InputError(f"{self.name}: {reason}")
 
 
 class UrlSource(Source):
@@ -127,8 +133,8 @@ def _standard_input() -> IO[bytes]:
     return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
 
 
-def source_of(source: SourceLike, timeout: float | None, closed: Event) -> Source:
-    """Tell the kinds apart. A file that exists is never taken for a URL."""
+def source_of(source: SourceLike, timeout: float | None, closed: Event, rate: Fraction | None) -> Source:
+    """Tell the kinds apart. A file that exists is never taken for a URL. `rate` is for an image sequence."""
     if isinstance(source, str | os.PathLike) and source != "-":
         text = os.fspath(source)
         if is_url(text) and not os.path.exists(text):  # noqa: PTH110
@@ -139,7 +145,7 @@ def source_of(source: SourceLike, timeout: float | None, closed: Event) -> Sourc
         with suppress(OSError):
             if path.is_fifo():
                 return PipeSource(_named_pipe(path), text, timeout, closed)
-        return FileSource(path)
+        return FileSource(path, rate)
     if isinstance(source, str) or source is getattr(sys.stdin, "buffer", None):
         file, name, location = _standard_input(), "standard input", "standard input"
     elif isinstance(source, io.TextIOBase) or not hasattr(source, "read"):

@@ -22,10 +22,12 @@ Packet: TypeAlias = "av.Packet[Any]"
 # These store only the times to show frames, and FFmpeg's guess of the times to decode them fails at a jump.
 _WITHOUT_DECODING_TIMES = ("matroska,webm", "nut", "rtsp", "rtp")
 _PACKETS_TO_FIND_THE_EARLIEST = 4
+# FFmpeg's parser flags a packet as corrupt a little before the loss.
+_PACKETS_NEAR_A_LOSS = 4
 
 
 class Join(NamedTuple):
-    """A leap that was closed at `pts`; `seconds` is its length, or the time spent waiting for a new connection."""
+    """A leap that was closed at `pts`; `seconds` is its length, or the wait for a new connection."""
 
     pts: int
     seconds: float
@@ -69,13 +71,16 @@ class Splicer:
         self._reordered: list[int] = []
         self._sounds: dict[int, tuple[int, int]] = {}
         self._packets, self._held = map(self._rescaled, packets), deque[Packet]()
-        joined = False
+        joined, corrupt = False, deque[bool](maxlen=_PACKETS_NEAR_A_LOSS)
         while (packet := self._held.popleft() if self._held else next(self._packets, None)) is not None:
             if packet.stream is video:
                 if not joined and packet.pts is None:
                     self._date_first(packet)
+                corrupt.append(packet.is_corrupt)
                 if _stamp(packet) is not None:
                     self._retime_video(packet, joined)
+                elif packet.is_keyframe and any(corrupt):
+                    self._date_beheaded(packet)
                 joined = True
                 yield packet
             elif self._retime_sound(packet):
@@ -98,6 +103,12 @@ class Splicer:
         if packet.dts is None and (ahead := self._times_ahead()):
             packet.pts = min(ahead) - self._frame_step()
 
+    def _date_beheaded(self, keyframe: Packet) -> None:
+        """Its time was lost with its header. A recording needs one, and it is shown after all before it."""
+        if self._latest is not None:
+            keyframe.pts = self._latest = self._latest + self._frame_step()
+            keyframe.dts = self._last_dts = self._last_dts + self._frame_step()
+
     def _shifted(self, stamp: int) -> int:
         return self._last_dts + unwrapped(stamp + self._offset - self._last_dts, self._wrap)
 
@@ -108,7 +119,7 @@ class Splicer:
         if joined and self._latest is not None:
             step = self._shifted(stamp) - self._latest
             earliest = self._shifted(stamp if stored_dts is None else stored_dts)
-            if earliest < self._last_dts or step > self._longest_step:
+            if earliest < self._last_dts or step > self._longest_step or (step < 0 and packet.is_keyframe):
                 leap = float(step * self.time_base)
         if leap is not None or not joined:
             self._join(packet, stamp, stored_dts if joined else None, leap)
@@ -126,9 +137,8 @@ class Splicer:
             ahead = self._times_ahead() if leap is not None else []
             self._offset = due - min([stamp, *(t for t in ahead if (stamp - t) * self.time_base < 1)])
         if self._latest is not None:
-            self.joins.append(
-                Join(due, time.monotonic() - self._heard if leap is None else leap, leap is None)
-            )
+            seconds = time.monotonic() - self._heard if leap is None else leap
+            self.joins.append(Join(due, seconds, leap is None))
 
     def _decoding_time(self, pts: int) -> int:
         while len(self._reordered) < self._video.cctx.reorder_depth:

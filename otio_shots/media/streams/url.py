@@ -2,12 +2,15 @@
 
 import errno
 import re
+import warnings
 
 import av
 from av.container import InputContainer
+from av.error import UnusedOptionWarning
 
 from otio_shots.errors import InputError
 from otio_shots.media.container import safe_formats
+from otio_shots.media.limits import DECODER_LIMITS
 
 _SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "udp", "tcp", "tls")
 # Without "file", so that no playlist can have a local file read.
@@ -16,6 +19,12 @@ _URL = re.compile(r"\s*([a-z][a-z0-9+.-]+):/+([^/?#]*)(.*)", re.IGNORECASE | re.
 _HOST = re.compile(r"([\w.-]*|\[[\w:.%]+\])(:\d{1,5})?")
 # A playlist that has not grown is fetched twice in a segment's time.
 _FETCHES_OF_A_STALLED_PLAYLIST = 6
+# FFmpeg counts it in microseconds, in 32 bits.
+_LONGEST_TIMEOUT_SECONDS = 2000
+CLOSED, STALLED = "the source closed the connection", "nothing arrived in time"
+
+# Which options apply is known only once the source has answered.
+warnings.filterwarnings("ignore", category=UnusedOptionWarning, module=__name__)
 
 
 def is_url(text: str) -> bool:
@@ -35,8 +44,13 @@ def public_name(url: str) -> str:
     return f"{scheme.lower()}://{host}"
 
 
-def cause(error: av.FFmpegError) -> str:
-    """Say what went wrong. The error's own text holds the whole URL."""
+def cause(error: av.FFmpegError, name: str) -> str:
+    """Say what went wrong with the source of that name. The error's own text holds the whole URL."""
+    silent_udp = error.errno == errno.EIO and name.startswith("udp:")
+    if silent_udp or error.errno == errno.ETIMEDOUT or isinstance(error, av.ExitError):
+        return STALLED
+    if error.errno == errno.EIO and is_url(name):
+        return CLOSED
     return "it is not a video" if isinstance(error, av.InvalidDataError) else str(error.strerror).lower()
 
 
@@ -46,7 +60,7 @@ def open_url(url: str, timeout: float, probing: dict[str, str]) -> InputContaine
     scheme = scheme.lower()
     if scheme not in _SCHEMES:
         raise InputError(f"{public_name(url)}: the scheme must be one of {', '.join(_SCHEMES)}")
-    microseconds = str(round(min(timeout, 2000) * 1e6))
+    microseconds = str(round(min(timeout, _LONGEST_TIMEOUT_SECONDS) * 1e6))
     options = probing | {
         "protocol_whitelist": _PROTOCOLS,
         "format_whitelist": f"{safe_formats()},hls,dash,rtsp,rtp",
@@ -61,8 +75,15 @@ def open_url(url: str, timeout: float, probing: dict[str, str]) -> InputContaine
     # To RTMP, this option means "listen".
     if not scheme.startswith("rtmp"):
         options["timeout"] = microseconds
+    # These servers go on with reports and pings when the media has stopped, so FFmpeg would see no stall.
+    between_packets = min(timeout, _LONGEST_TIMEOUT_SECONDS) if scheme.startswith(("rtsp", "rtmp")) else None
     try:
-        return av.open(f"{scheme}:{rest}", container_options=options)
+        return av.open(
+            f"{scheme}:{rest}",
+            options=DECODER_LIMITS,
+            container_options=options,
+            timeout=(None, between_packets),
+        )
     except av.FFmpegError as error:
-        reason = "nothing arrived in time" if scheme == "udp" and error.errno == errno.EIO else cause(error)
+        reason = cause(error, public_name(url))
     raise InputError(f"{public_name(url)}: cannot be opened: {reason}")
