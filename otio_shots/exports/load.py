@@ -1,6 +1,7 @@
 """Opening a timeline or cut list that a user hands us."""
 
 from importlib import import_module
+from json import JSONDecodeError
 from pathlib import Path
 
 import opentimelineio as otio
@@ -38,6 +39,8 @@ def load(path: Path) -> tuple[CutList, otio.schema.Timeline | None]:
         found = _parsed(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {(error.strerror or str(error)).lower()}") from None
+    except JSONDecodeError as error:
+        raise InputError(f"{path}: it is not valid JSON: {error}") from None
     except ValueError as error:
         raise InputError(f"{path}: {' '.join(str(error).split()):.400}") from None
     return (found, None) if isinstance(found, CutList) else (read_cut_list(found, str(path)), found)

@@ -29,6 +29,9 @@ VALUES = [
         10**400,
         0.5,
         -0.0,
+        -3.0,
+        29.97,
+        1e9,
         1e-300,
         1e308,
         float("nan"),
@@ -93,10 +96,14 @@ def _values(text, random):
     for _ in range(random.choice((1, 1, 2))):
         if slots := _slots(document):
             (owner, key), (other, its_key) = random.choice(slots), random.choice(slots)
-            if (draw := random.random()) < 0.15:
+            if (draw := random.random()) < 0.1:
                 del owner[key]
+            elif draw < 0.4:
+                owner[key] = copy.deepcopy(other[its_key] if draw < 0.25 else random.choice(VALUES))
             else:
-                owner[key] = copy.deepcopy(other[its_key] if draw < 0.3 else random.choice(VALUES))
+                # A value of the right type gets past the parser, to our own arithmetic.
+                alike = [value for value in VALUES if type(value) is type(owner[key])]
+                owner[key] = copy.deepcopy(random.choice(alike))
     return json.dumps(document)
 
 
@@ -119,7 +126,7 @@ def try_damaged(files, seed, folder):
     """Return "written" or "refused". Any other end raises."""
     random = Random(seed)
     suffix, data = random.choice(files)
-    if random.random() < 0.25:
+    if random.random() < 0.2:
         data = _bytes(data, random)
     else:
         data = (_cells if suffix == "csv" else _values)(data.decode(), random).encode(errors="surrogatepass")
