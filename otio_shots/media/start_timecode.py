@@ -9,7 +9,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from otio_shots.media.container import format_of, local_path
-from otio_shots.media.framing import box_length
+from otio_shots.media.framing.boxes import box_length
 from otio_shots.timecode import allows_drop_frame, frames_in_a_day, nominal_rate, parse_timecode
 
 _WAY_TO_SAMPLE_DESCRIPTIONS = (b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsd")
