@@ -80,6 +80,7 @@ def check_cuts(cuts: CutList) -> CutList:
             raise ValueError(
                 f"{clip.name!r} runs from frame {shot.start} to {shot.end}, and its media from 0 to {frames}"
             )
+        check_range(f"the set-up of {clip.name!r}", shot.setup or 0, 0, MAX_FRAMES)
         if math.isnan(shot.breaking_distance) or (shot.boundary and not 0 <= shot.boundary.confidence <= 1):
             raise ValueError(f"{clip.name!r} has a confidence or a breaking distance that cannot be")
     return cuts
