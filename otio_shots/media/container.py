@@ -41,6 +41,8 @@ def _open(path: Path, format_name: str | None, **options: str) -> InputContainer
             opening = file.read(16)
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or '').lower()}") from None
+    except ValueError:
+        raise InputError(f"{str(path)!r}: no file can have this name") from None
     if not opening:
         raise InputError(f"{path}: the file is empty")
     if opening.startswith(_PLAYLIST_OPENINGS):

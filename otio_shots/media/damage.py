@@ -25,13 +25,22 @@ def with_smears(pictures: Iterable[Picture]) -> Iterator[Picture]:
     yield from held
 
 
+def _without_late_smears(pictures: Iterable[Picture]) -> Iterator[Picture]:
+    """After an error, a decoder gives the frames that it has patched up in any order."""
+    latest = None
+    for picture in pictures:
+        if picture.sound or latest is None or picture.pts is None or picture.pts > latest:
+            latest = latest if picture.pts is None else picture.pts
+            yield picture
+
+
 def without_stray_times(pictures: Iterable[Picture], frame_units: float) -> Iterator[Picture]:
     """Drop a timestamp that lies outside those of its two neighbours, where these agree with each other.
 
     Taken for a jump of the clock, it would move every frame after it.
     """
     before = held = None
-    for picture in pictures:
+    for picture in _without_late_smears(pictures):
         if held is not None:
             if before is not None and held.pts is not None and picture.pts is not None:
                 close = 0 < picture.pts - before <= 3 * frame_units

@@ -12,6 +12,9 @@ from av.video.stream import VideoStream
 from otio_shots.media.limits import MAX_IMAGE_BYTES
 from otio_shots.media.numbering import Images
 
+# A smaller packet would be taken for one that holds no picture, and so is not missed.
+_FEWEST_BYTES = 64
+
 
 class ImageSequence:
     """The open container of one image, with a `demux` and a `seek` that go through them all.
@@ -46,9 +49,9 @@ class ImageSequence:
             yield packet
 
     def _contents(self, frame: int) -> bytes:
-        """Return a byte that no decoder accepts for a file that is empty or cannot be read."""
+        """Return zeros, which no decoder accepts, for a file that is empty or cannot be read."""
         path = self.images.path(frame)
         with suppress(OSError):
-            if 0 < path.stat().st_size <= MAX_IMAGE_BYTES:
-                return path.read_bytes()
-        return b"\0"
+            if path.stat().st_size <= MAX_IMAGE_BYTES:
+                return path.read_bytes().ljust(_FEWEST_BYTES, b"\0")
+        return bytes(_FEWEST_BYTES)

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+import av
 import numpy as np
 
 from otio_shots.media.container import open_file
 from otio_shots.media.reader import VideoReader
 from otio_shots.options import Options
-from tests.videos import encode, ffmpeg, shots
+from tests.videos import HEIGHT, WIDTH, encode, ffmpeg, shots
 
 FRAMES, CUTS, GOP = 100, [34, 67], 10
 NTSC = Fraction(30000, 1001)
 BITS = 8
+BELOW_THE_NUMBER = f"0,16,{WIDTH},{HEIGHT - 16}"
 
 H264 = f"-c:v libx264 -preset veryfast -g {GOP} -sc_threshold 0"
 HEVC = f"-c:v libx265 -preset ultrafast -x265-params log-level=none:keyint={GOP}"
@@ -121,6 +123,24 @@ KINDS = {kind.name: kind for kind in (*CONTAINERS, *PICTURES, *TIMES)}
 
 def save(source, path, recipe):
     return ffmpeg("-i", source, *shlex.split(recipe), path)
+
+
+def joined(film, path, *recipes):
+    """Return the bytes of several recordings, one after the other."""
+    path.write_bytes(b"".join(save(film, path, recipe).read_bytes() for recipe in recipes))
+    return path
+
+
+def restamped(film, path, time_of, **options):
+    """Return the film with each frame at `time_of(frame)`, in frames."""
+    plain = save(film, path.with_name("plain.mp4"), f"-an {H264} -bf 0")
+    with av.open(str(plain)) as source, av.open(str(path), "w", options=options) as target:
+        stream = target.add_stream_from_template(source.streams.video[0])
+        for frame, packet in enumerate(packet for packet in source.demux() if packet.size):
+            packet.pts = packet.dts = round(time_of(frame) * packet.duration)
+            packet.stream = stream
+            target.mux(packet)
+    return path
 
 
 def film_frames():
