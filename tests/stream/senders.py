@@ -1,6 +1,7 @@
 """Servers and senders on loopback, for the tests and the benchmarks."""
 
 import socket
+import ssl
 import subprocess
 import threading
 from contextlib import contextmanager
@@ -38,18 +39,31 @@ def wait_for_udp(pid, port):
 
 
 @contextmanager
-def _serving(handler):
+def _serving(handler, identity=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         server.handle_error = lambda *_: None
+        if identity:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(identity)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield f"{'https' if identity else 'http'}://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
 
 
-def http_folder(folder, on_request=lambda path: None):
-    """Serve a folder, and yield its URL."""
+def self_signed(path):
+    """Write a key and its certificate for loopback."""
+    names = ["-subj", "/CN=loopback", "-addext", "subjectAltName=IP:127.0.0.1"]
+    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", "-"]
+    made = subprocess.run(["openssl", "req", "-x509", *key, *names], capture_output=True, check=True)
+    path.write_bytes(made.stdout)
+    return path
+
+
+def http_folder(folder, on_request=lambda path: None, identity=None):
+    """Serve a folder, over TLS if given an `identity`, and yield its URL."""
 
     class Handler(SimpleHTTPRequestHandler):
         def log_message(self, *_):
@@ -59,7 +73,7 @@ def http_folder(folder, on_request=lambda path: None):
             on_request(self.path)
             super().do_GET()
 
-    return _serving(partial(Handler, directory=folder))
+    return _serving(partial(Handler, directory=folder), identity)
 
 
 def http_live(*answers, length=None):

@@ -132,7 +132,6 @@ def test_a_range_ends_a_source_that_goes_on(transport, hold):
         (lambda: piped(), "file object: not a video"),
         (lambda: io.StringIO("text"), "binary mode"),
         (lambda: "absent.mp4", "absent.mp4: no such file"),
-        (lambda: "gopher://127.0.0.1:1/film", "the scheme must be one of"),
     ],
 )
 def test_bad_sources(source, message):
@@ -153,7 +152,6 @@ def test_an_mp4_with_its_index_last_cannot_be_piped(film, tmp_path):
         ["--reconnect", "nan"],
         ["--record", "-"],
         ["--record", "copy.avi"],
-        ["--record", "rtmp://127.0.0.1:1/live/hunter2.ts"],
         ["-o", "cuts.json", "--events", "cuts.json"],
     ],
 )
@@ -161,4 +159,3 @@ def test_bad_options(film, run, arguments, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = run("stream", film, *arguments)
     assert (result.exit_code, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
-    assert "hunter2" not in result.stderr

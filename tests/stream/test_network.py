@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 import threading
 import time
 import traceback
@@ -33,6 +34,7 @@ from tests.stream.senders import (
     http_folder,
     http_live,
     rtsp_server,
+    self_signed,
     wait_for_udp,
 )
 from tests.videos import encode, ffmpeg, shots
@@ -61,6 +63,37 @@ def test_files_over_http(transport, three_shots):
         assert (cuts(events), ending(events), named(events, "reconnecting")) == (CUTS, COMPLETE, [])
     with http_folder(three_shots.parent) as url:
         assert cuts(told(f"{url}/{three_shots.name}")) == [40, 80]
+
+
+def test_https_trusts_the_certificates_that_python_does(transport, tmp_path, monkeypatch):
+    identity = self_signed(tmp_path / "server.pem")
+    with http_folder(transport.parent, identity=identity) as url:
+        with pytest.raises(otio_shots.InputError, match="certificate is not trusted"):
+            told(f"{url}/{transport.name}")
+        monkeypatch.setenv("SSL_CERT_FILE", str(identity))
+        assert cuts(told(f"{url}/{transport.name}")) == CUTS
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' FFmpeg finds their certificates")
+def test_segments_over_https_say_which_certificates_they_lack(playlist, tmp_path, monkeypatch):
+    identity = self_signed(tmp_path / "server.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(identity))
+    monkeypatch.setattr("otio_shots.media.streams.url._WHEEL_CERTIFICATES", tmp_path / "absent.pem")
+    with (
+        http_folder(tmp_path, identity=identity) as url,
+        pytest.raises(otio_shots.InputError, match=r"certificates linked at .*absent\.pem"),
+    ):
+        told(f"{url}/live.m3u8")
+
+
+def test_other_schemes_and_recordings_to_a_url_are_refused(transport, run):
+    requests = []
+    with http_folder(transport.parent, requests.append) as url:
+        with pytest.raises(otio_shots.InputError, match="the scheme must be one of"):
+            told(url.replace("http", "gopher"))
+        result = run("stream", transport, "--record", f"{url}/{PASSWORD}.ts")
+    assert (result.exit_code, result.stdout, requests) == (2, "", [])
+    assert PASSWORD not in result.stderr
 
 
 def test_a_download_that_breaks_off_is_not_complete(transport, tmp_path):

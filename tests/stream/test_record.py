@@ -44,6 +44,16 @@ def test_a_stream_that_is_joined_between_keyframes(film, transport, tmp_path, su
     assert cuts(events) == detected_cuts(recording) == [cut - 25 for cut in CUTS]
 
 
+@pytest.mark.parametrize("suffix", [".mkv", ".mp4"])
+def test_a_recording_outlives_a_kill(film, transport, tmp_path, suffix):
+    recording = tmp_path / f"live{suffix}"
+    with command("-", "--record", recording) as (process, events):
+        process.stdin.write(transport.read_bytes())
+        while next(events)["frame"] != 115:
+            pass
+    assert pictures(recording)[:75] == pictures(film)[:75]
+
+
 def test_raw_video(film, tmp_path):
     raw = ffmpeg("-i", film, tmp_path / "raw.y4m").read_bytes()
     told(piped(raw), record=tmp_path / "live.nut")

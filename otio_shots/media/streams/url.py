@@ -2,7 +2,10 @@
 
 import errno
 import re
+import ssl
+import sys
 import warnings
+from pathlib import Path
 
 import av
 from av.container import InputContainer
@@ -13,6 +16,9 @@ from otio_shots.media.container import safe_formats
 from otio_shots.media.limits import DECODER_LIMITS
 
 _SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "rtp", "udp", "tcp", "tls")
+_SECURE_SCHEMES = ("https", "rtsps", "rtmps", "tls")
+# The only place where PyAV's Linux wheels look for certificates. Debian and Ubuntu have none there.
+_WHEEL_CERTIFICATES = Path("/etc/pki/tls/cert.pem")
 # Without "file", so that no playlist can have a local file read.
 _PROTOCOLS = ",".join([*_SCHEMES, "crypto", "data", "httpproxy"])
 _URL = re.compile(r"\s*([a-z][a-z0-9+.-]+):/+([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
@@ -54,6 +60,19 @@ def cause(error: av.FFmpegError, name: str) -> str:
     return "it is not a video" if isinstance(error, av.InvalidDataError) else str(error.strerror).lower()
 
 
+def _opening_cause(error: av.FFmpegError, name: str, scheme: str) -> str:
+    """FFmpeg has one error for all that can go wrong before the first answer."""
+    reason, secure = cause(error, name), scheme in _SECURE_SCHEMES
+    if reason == CLOSED:
+        distrust = ", or its certificate is not trusted" if secure else ""
+        return f"the host is unknown or closed the connection{distrust}"
+    # The segments of a playlist are fetched without `ca_file`.
+    lacks_certificates = sys.platform == "linux" and not _WHEEL_CERTIFICATES.exists()
+    if scheme == "https" and isinstance(error, av.InvalidDataError) and lacks_certificates:
+        return f"{reason}; for HLS, FFmpeg needs the system's certificates linked at {_WHEEL_CERTIFICATES}"
+    return reason
+
+
 def open_url(url: str, timeout: float, probing: dict[str, str]) -> InputContainer:
     """Connect. FFmpeg keeps the time, since PyAV's timeout would wait on Python for every datagram."""
     scheme, _, rest = url.strip().partition(":")
@@ -72,6 +91,9 @@ def open_url(url: str, timeout: float, probing: dict[str, str]) -> InputContaine
         "reconnect": "1",
         "reconnect_delay_max": "4",
     }
+    if scheme in _SECURE_SCHEMES:
+        certificates = ssl.get_default_verify_paths().cafile
+        options |= {"tls_verify": "1"} | ({"ca_file": certificates} if certificates else {})
     # To RTMP, this option means "listen".
     if not scheme.startswith("rtmp"):
         options["timeout"] = microseconds
@@ -85,5 +107,5 @@ def open_url(url: str, timeout: float, probing: dict[str, str]) -> InputContaine
             timeout=(None, between_packets),
         )
     except av.FFmpegError as error:
-        reason = cause(error, public_name(url))
+        reason = _opening_cause(error, public_name(url), scheme)
     raise InputError(f"{public_name(url)}: cannot be opened: {reason}")
