@@ -14,8 +14,9 @@ from av.video.stream import VideoStream
 
 from otio_shots.errors import InputError
 from otio_shots.media.clock import FrameClock, transport_wrap
-from otio_shots.media.container import main_video_stream
+from otio_shots.media.container import format_of, main_video_stream
 from otio_shots.media.facts import fraction
+from otio_shots.media.images import ImageSequence
 
 Content = TypeVar("Content", av.VideoFrame, "av.Packet[Any]")
 Timed: TypeAlias = tuple[int | None, Content]
@@ -30,7 +31,7 @@ _ROUNDING_SECONDS = Fraction(1, 900)
 
 
 def is_indexed(container: InputContainer) -> bool:
-    return container.format.name.split(",")[0] in _INDEXED_FORMATS
+    return isinstance(container, ImageSequence) or format_of(container) in _INDEXED_FORMATS
 
 
 def coded(container: InputContainer, stream: VideoStream) -> "Iterator[Timed[av.Packet[Any]]]":

@@ -2,13 +2,12 @@
 
 from base64 import b64encode
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 import av
 import cv2
 
-from otio_shots.media.container import open_file
+from otio_shots.media.container import open_media
 from otio_shots.media.develop import Developer
 from otio_shots.media.frames import FrameReader, decoded
 from otio_shots.timeline.cutlist import Clip, CutList, follows
@@ -66,7 +65,7 @@ def _webp(develop: Developer, frame: av.VideoFrame, budget: int) -> bytes:
 
 
 def read_pictures(media: Media, frames: set[int], budget: int) -> Pictures:
-    with open_file(Path(media.path)) as container:
+    with open_media(media) as container:
         reader = FrameReader(container, media.path, media.rate, decoded)
         develop, origin_seconds = Developer(reader.stream), -float(reader.shift)
         images = {

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import cv2
 
 from otio_shots.errors import InputError, OutputError
-from otio_shots.media.container import main_video_stream, open_file
+from otio_shots.media.container import main_video_stream, open_media
 from otio_shots.media.develop import Developer
 from otio_shots.media.frames import FrameReader, coded, decoded
 from otio_shots.outputs import check_writable, replacing
@@ -20,13 +20,15 @@ from otio_shots.split.pieces import Piece, pieces_of
 from otio_shots.split.sound import Sound
 from otio_shots.split.stills import best_still
 from otio_shots.timeline.cutlist import CutList
+from otio_shots.values import Media
 
 Files: TypeAlias = list[tuple[Piece, Path]]
 
 
-def _encoding(source: Path, options: SplitOptions) -> Encoding:
-    with open_file(source) as container:
-        stream = main_video_stream(container, str(source))
+def _encoding(media: Media, options: SplitOptions) -> Encoding:
+    source = media.path
+    with open_media(media) as container:
+        stream = main_video_stream(container, source)
         copyable = can_copy(stream)
         if options.codec == "copy" and not (copyable or options.stills):
             raise InputError(f"{source}: its {stream.cctx.name} cannot be copied exactly; use h264 or prores")
@@ -61,7 +63,7 @@ def _passes(files: Files) -> Iterator[Files]:
 def _write_clips(files: Files, encoding: Encoding, advance: Callable[[int], None]) -> None:
     media = files[0][0].media
     read: Any = coded if encoding.codec == "copy" else decoded
-    with open_file(Path(media.path)) as picture, open_file(Path(media.path)) as sound:
+    with open_media(media) as picture, open_media(media) as sound:
         writer = ClipWriter(FrameReader(picture, media.path, media.rate, read), Sound(sound), media, encoding)
         for piece, path in files:
             writer.write(path, piece.start, piece.end, advance)
@@ -69,7 +71,7 @@ def _write_clips(files: Files, encoding: Encoding, advance: Callable[[int], None
 
 def _write_stills(files: Files, advance: Callable[[int], None]) -> None:
     media = files[0][0].media
-    with open_file(Path(media.path)) as container:
+    with open_media(media) as container:
         reader = FrameReader(container, media.path, media.rate, decoded)
         develop = Developer(reader.stream)
         for piece, path in files:
@@ -95,8 +97,8 @@ def split(
     if not pieces:
         raise InputError(f"{timeline_name}: no frames are left without black and transitions")
     names = names_for(pieces, options.name, options.by)
-    sources = [Path(path) for path in dict.fromkeys(piece.media.path for piece in pieces)]
-    encodings = {source: _encoding(source, options) for source in sources}
+    used = {Path(piece.media.path): piece.media for piece in pieces}
+    sources, encodings = list(used), {source: _encoding(media, options) for source, media in used.items()}
     files = []
     for piece, name in zip(pieces, names, strict=True):
         suffix = options.image_format if options.stills else encodings[Path(piece.media.path)].container

@@ -2,6 +2,7 @@
 
 import shutil
 from fractions import Fraction
+from itertools import pairwise
 
 import opentimelineio as otio
 import pytest
@@ -63,6 +64,14 @@ def test_a_range(original):
 def test_the_adapter_reads_one_by_name(original):
     timeline = otio.adapters.read_from_file(str(original), "otio_shots", rate=25)
     assert [clip.source_range.start_time.value for clip in timeline.find_clips()] == [0, *CUTS]
+
+
+@pytest.mark.parametrize("options", [[], ["--codec", "h264"]])
+def test_split_and_the_review_page_read_the_images(run, first, tmp_path, options):
+    assert run("detect", first, "--rate", 25, "--format", "otio,html").exit_code == 0
+    assert run("split", f"{first}.otio", "--output-dir", tmp_path / "clips", *options).exit_code == 0
+    clips = [list(read(clip).shown.values()) for clip in sorted((tmp_path / "clips").iterdir())]
+    assert clips == [list(range(*span)) for span in pairwise([0, *CUTS, FRAMES])]
 
 
 def test_without_a_rate_it_asks_for_one(run, original):
