@@ -91,20 +91,29 @@ def out(case, tmp_path_factory):
     return paths | {"video": video}
 
 
+def pitches_in(render):
+    with av.open(str(render)) as container:
+        sound = np.concatenate([frame.to_ndarray()[0, ::2] for frame in container.decode(audio=0)])
+    spectrum = np.abs(np.fft.rfft(sound / 32768, 2 * 48000))[::2]
+    return [pitch for pitch in PITCHES if spectrum[pitch - 30 : pitch + 30].max() > 100]
+
+
 def test_melt_renders_each_frame_with_its_sound(case, out, tmp_path):
     render = melt(out["mlt"], tmp_path / "render.mov")
     assert numbers_in(render) == [frame for span in SPANS for frame in range(*span)]
     with av.open(str(render)) as container:
         assert float(container.streams.video[0].guessed_rate) == pytest.approx(float(case.rate))
-        sound = np.concatenate([frame.to_ndarray()[0, ::2] for frame in container.decode(audio=0)])
-    spectrum = np.abs(np.fft.rfft(sound / 32768, 2 * 48000))[::2]
-    assert [pitch for pitch in PITCHES if spectrum[pitch - 30 : pitch + 30].max() > 100] == [
-        *PITCHES[: case.streams]
-    ]
+    assert pitches_in(render) == [*PITCHES[: case.streams]]
     if case.streams:
         beeps = np.array(heard_in(render).beeps) * float(case.rate)
         # After a seek melt may be a few milliseconds early, so the next shot's beep can reach the last frame.
         assert beeps[beeps < RECORDS[-1] - 0.5] == pytest.approx(RECORDS[:-1], abs=0.5)
+
+
+def test_melt_finds_sound_that_is_stored_before_the_picture(tmp_path):
+    plain = numbered_video(tmp_path / "plain.mov", range(30), Fraction(25), pitches=PITCHES)
+    video = ffmpeg("-i", plain, "-map", "0:a", "-map", "0:v", "-c", "copy", tmp_path / "a.mov")
+    assert pitches_in(melt(timeline_for(video, tmp_path / "a.mlt"), tmp_path / "render.mov")) == [*PITCHES]
 
 
 @pytest.mark.parametrize("suffix", ["otio", "edl", "xml", "fcpxml", "aaf"])

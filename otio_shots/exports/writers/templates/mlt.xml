@@ -27,9 +27,10 @@
     {% endfor %}
     <property name="shotcut:caption">{{ clip.name }}</property>
     {% if stream %}
-    {# Newer MLT counts audio streams in astream; older MLT counts all streams, and video comes first. #}
+    {# Newer MLT counts audio streams in astream; older MLT counts all streams, where video is usually first. #}
+    {% set index = clip.media.audio[stream].index %}
     <property name="astream">{{ stream }}</property>
-    <property name="audio_index">{{ stream + 1 }}</property>
+    <property name="audio_index">{{ stream + 1 if index is none else index }}</property>
     {% endif %}
   </producer>
   {% endfor %}
