@@ -14,6 +14,7 @@ from otio_shots.media.start_timecode import place_in_gop, start_timecode
 from otio_shots.values import AudioStream, Media
 
 _WIDEST_PIXEL = 100
+_HIGHEST_SAMPLE_RATE = 10**8
 
 
 def fraction(value: AVRational | None) -> Fraction:
@@ -40,9 +41,14 @@ def declared_seconds(container: InputContainer, stream: VideoStream) -> Fraction
     return Fraction(container.duration or 0, av.time_base)
 
 
+def _plausible(sample_rate: int) -> int:
+    """Return 0, for unknown, in place of what a damaged header says."""
+    return sample_rate if 0 < sample_rate <= _HIGHEST_SAMPLE_RATE else 0
+
+
 def sound_of(streams: Iterable[av.AudioStream]) -> tuple[AudioStream, ...]:
     return tuple(
-        AudioStream(audio.cctx.layout.nb_channels, audio.cctx.sample_rate, audio.index)
+        AudioStream(audio.cctx.layout.nb_channels, _plausible(audio.cctx.sample_rate), audio.index)
         for audio in streams
         if audio.cctx is not None and audio.cctx.layout.nb_channels
     )

@@ -127,6 +127,12 @@ def test_a_cell_that_is_wrong_or_ambiguous_is_named_with_its_line(rows, export, 
     assert "cuts.csv: line 3: " in message and cause in message
 
 
+def test_a_stored_frame_that_no_video_has_is_refused(run, rows, tmp_path):
+    rows[0]["Detected"] = rows[0]["Detected"].replace('"start":0', f'"start":{10**400}')
+    result = run("export", write_rows(tmp_path / "a.csv", rows), "-o", tmp_path / "a.edl")
+    assert (result.exit_code, "line 2: a frame in the Detected cell" in result.stderr) == (1, True)
+
+
 def test_json_needs_only_the_media_and_each_shots_range(tmp_path):
     media = {"path": "a.mov", "rate": 25, "frames": 90, "width": 64, "height": 36}
     document = {"format": "otio-shots", "version": 1, "media": [media]}

@@ -112,6 +112,14 @@ def test_data_after_a_proper_end_is_no_damage(saved, tmp_path, name):
     assert (shown, reader.damage) == (in_place(range(FRAMES)), [])
 
 
+def test_a_sample_rate_that_no_sound_has_still_gives_a_timeline_that_reads_back(run, saved, tmp_path):
+    data = saved("h264.avi").read_bytes()
+    place = data.index(b"strf", data.index(b"auds")) + 12
+    (tmp_path / "a.avi").write_bytes(data[:place] + b"\x55" * 4 + data[place + 4 :])
+    assert run("detect", tmp_path / "a.avi").exit_code == 0
+    assert run("export", tmp_path / "a.avi.otio", "-o", tmp_path / "a.xml").exit_code == 0
+
+
 def test_damage_outside_the_range_is_not_reported(saved, tmp_path):
     video = damaged(saved("h264.mp4"), tmp_path, zeroed)
     assert otio_shots.detect(video, end="30f").damage == otio_shots.detect(video, start="70f").damage == ()

@@ -16,7 +16,7 @@ from otio_shots.exports.readers.sheet import read_sheet
 from otio_shots.timeline.cutlist import CutList, SequenceMark
 from otio_shots.timeline.locations import absolute
 from otio_shots.timeline.rows import Row, check_cuts, lay_out, opening_at, runs
-from otio_shots.timeline.stored import MAX_CLIPS, check_version, checked_media, typed
+from otio_shots.timeline.stored import MAX_CLIPS, MAX_FRAMES, check_range, check_version, checked_media, typed
 from otio_shots.values import Boundary, BoundaryKind, Damage, Media, Shot
 
 _EDGES = ("Start Frame", "End Frame", "Start Timecode", "End Timecode", "Start Seconds", "End Seconds")
@@ -74,6 +74,8 @@ def _source(packed: str, file: str, folder: Path) -> _Source:
 
 
 def _shot(cells: Cells, media: Media, detected: _Detected) -> Shot:
+    for frame in (detected.start, detected.end):
+        check_range("a frame in the Detected cell", frame or 0, 0, MAX_FRAMES)
     start, end = frames_in_row(cells, media, detected.start, detected.end)
     boundary, kind = detected.boundary, text_in(cells, "Transition").lower()
     if kind and kind not in get_args(BoundaryKind):
