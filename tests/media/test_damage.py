@@ -8,7 +8,7 @@ import pytest
 
 import otio_shots
 from tests.media.damage import try_damaged
-from tests.media.kinds import CONTAINERS, CUTS, FRAMES, GOP, cuts_of, in_place, read
+from tests.media.kinds import CONTAINERS, CUTS, FRAMES, GOP, H264, HEVC, cuts_of, in_place, read, save
 
 # The frame at whose place in the file the damage lies, well inside the second shot.
 STRUCK = 46
@@ -80,6 +80,16 @@ def test_a_hole_is_marked_and_neither_makes_nor_moves_a_cut(saved, tmp_path, kin
     detection = otio_shots.detect(video)
     assert CUTS[0] < detection.damage[0].start < (end := detection.damage[-1].end) <= STRUCK + 3 * GOP
     assert (cuts_of(detection), detection.shots[-1].end) == ([CUTS[0], max(CUTS[1], end)], FRAMES)
+
+
+@pytest.mark.parametrize("codec", [H264, HEVC], ids=["h264", "hevc"])
+@pytest.mark.parametrize("change", [cut_off, scrambled])
+def test_damage_in_video_so_large_that_frames_are_skipped(film, tmp_path, codec, change):
+    large = save(film, tmp_path / "a.mp4", f"{codec} -an -s 1280x720 -movflags +faststart")
+    video = damaged(large, tmp_path, change)
+    skipping, whole = (otio_shots.detect(video, every_frame=every) for every in (False, True))
+    assert skipping.damage
+    assert cuts_of(skipping) == cuts_of(whole)
 
 
 @pytest.mark.parametrize("name", CHAINED)
