@@ -17,6 +17,7 @@ ENCODINGS = {
     "h264.mp4": ("libx264", "yuv420p", {"preset": "veryfast"}),
     "rigid.ts": ("libx264", "yuv420p", NO_HINTS),
     "hevc.mkv": ("libx265", "yuv420p", X265),
+    "mpeg2.ts": ("mpeg2video", "yuv420p", {"bf": "2", "qmin": "4", "qmax": "4", "flags": "+ildct+ilme"}),
     "prores.mov": ("prores", "yuv422p10le", {"profile": "0"}),
     "dnx.mxf": ("dnxhd", "yuv422p", {"profile": "dnxhr_lb"}),
 }

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from av.video.stream import VideoStream
 
-from otio_shots.media.coarse import nal, slices
+from otio_shots.media.coarse import disposable, slices
 from otio_shots.media.coarse.inter import spare_inter
 from otio_shots.media.coarse.intra import spare_intra
 from otio_shots.media.coarse.replay import Spared
@@ -15,7 +15,7 @@ from otio_shots.media.recount import Packet
 
 Sparing: TypeAlias = Callable[[Iterable["Packet | None"]], Iterator["Packet | Spared | None"]]
 
-# FFmpeg's `AVFieldOrder`: unknown, then progressive. Fields may come in packets of their own.
+# FFmpeg's `AVFieldOrder`: unknown, then progressive. Only MPEG-2 always has both fields in one packet.
 _WHOLE_FRAMES = (0, 1)
 
 
@@ -24,6 +24,7 @@ def choose_sparing(stream: VideoStream) -> Sparing | None:
     codec = stream.cctx
     if codec.name in slices.CODECS:
         return partial(spare_intra, codec=codec.name)
-    if codec.name in nal.CODECS and is_large(stream) and codec.field_order in _WHOLE_FRAMES:
-        return partial(spare_inter, is_disposable=nal.disposable_test(codec))
+    whole_frames = codec.field_order in _WHOLE_FRAMES or codec.name == "mpeg2video"
+    if codec.name in disposable.CODECS and is_large(stream) and whole_frames:
+        return partial(spare_inter, is_disposable=disposable.disposable_test(codec))
     return None

@@ -1,11 +1,11 @@
-"""Which packets of H.264 and HEVC hold a picture that no other is built on."""
+"""Which packets of H.264, HEVC and MPEG-2 hold a picture that no other is built on."""
 
 import re
 from collections.abc import Callable
 
 from av.video.codeccontext import VideoCodecContext
 
-CODECS = ("h264", "hevc")
+CODECS = ("h264", "hevc", "mpeg2video")
 _VIDEO_PARAMETER_SET = re.compile(rb"\x40\x01.(.)\xff\xff", re.DOTALL)
 
 
@@ -31,7 +31,15 @@ def _unit_headers(codec: VideoCodecContext) -> tuple[tuple[bytes, ...], tuple[by
     return slices, tuple(bytes([2 * kind]) for kind in (35, 38, 39, 40))
 
 
+def _is_mpeg2_b_picture(data: bytes) -> bool:
+    """ITU-T H.262, section 6.2.3. Zeros may pad the end of a picture; elsewhere they mark a hole."""
+    opening, coding_type = data.startswith(b"\0\0\1\0"), int.from_bytes(data[5:6]) >> 3 & 7
+    return opening and coding_type == 3 and bytes(16) not in data.rstrip(b"\0")
+
+
 def disposable_test(codec: VideoCodecContext) -> Callable[[bytes], bool]:
+    if codec.name == "mpeg2video":
+        return _is_mpeg2_b_picture
     slices, harmless = _unit_headers(codec)
     # MP4 and Matroska give each unit a length, whose size is in their header; others use start codes.
     header, place = codec.extradata or b"", 4 if codec.name == "h264" else 21
