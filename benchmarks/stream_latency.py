@@ -7,10 +7,12 @@ filter's request for it, and once from FFmpeg sending that segment's last frame.
 """
 
 import argparse
+import fcntl
 import os
 import statistics
 import subprocess
 import tempfile
+import termios
 import threading
 import time
 from contextlib import ExitStack, suppress
@@ -18,7 +20,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from tests.commands import wait_until
-from tests.stream.reading import command, cuts, detected, named
+from tests.stream.reading import TS_PACKET, command, cuts, detected, named
 from tests.stream.senders import (
     FFMPEG,
     TRANSPORT,
@@ -31,6 +33,7 @@ from tests.stream.senders import (
 from tests.videos import ffmpeg
 
 WAYS = ("pipe", "udp", "rtsp", "hls")
+PADDING_PACKET = b"\x47\x1f\xff\x10".ljust(TS_PACKET, b"\xff")
 
 
 def as_broadcast(video, folder, seconds, height, segment_seconds):
@@ -52,22 +55,16 @@ def note_frames(log, rate, sent):
                 sent[round(int(line.split(b",")[2]) * unit * rate)] = time.monotonic()
 
 
+def wait_for_reader(pipe):
+    """Or the first cuts would be charged with the start of Python."""
+    pipe.write(PADDING_PACKET)
+    wait_until(lambda: not any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4))))
+
+
 def connect(way, video, segment_seconds, stack, log, fetched):
     """Start the filter, and FFmpeg once the filter is ready. Return the filter and its events."""
-    sender = [
-        *FFMPEG,
-        "-re",
-        "-i",
-        video,
-        "-an",
-        "-c",
-        "copy",
-        "-flush_packets",
-        1,
-        "-f",
-        "framecrc",
-        "pipe:2",
-    ]
+    frame_log = ["-an", "-c", "copy", "-flush_packets", 1, "-f", "framecrc", "pipe:2"]
+    sender = [*FFMPEG, "-re", "-i", video, *frame_log]
 
     def send(*output, **options):
         process = subprocess.Popen(map(str, [*sender, *output]), stderr=log, **options)
@@ -93,6 +90,7 @@ def connect(way, video, segment_seconds, stack, log, fetched):
         wait_for_udp(process.pid, port)
         send(*TRANSPORT, f"udp://127.0.0.1:{port}?pkt_size=1316")
     elif way == "pipe":
+        wait_for_reader(process.stdin)
         send(*TRANSPORT, "-", stdout=process.stdin)
     return process, events
 

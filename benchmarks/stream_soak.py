@@ -54,21 +54,8 @@ def one_loop(videos, folder):
 
 
 def send(loop, seconds, pipe, *pace):
-    arguments = [
-        *FFMPEG,
-        *pace,
-        "-stream_loop",
-        -1,
-        "-i",
-        loop,
-        "-t",
-        seconds,
-        "-c",
-        "copy",
-        "-f",
-        "mpegts",
-        "-",
-    ]
+    looped = ["-stream_loop", -1, "-i", loop, "-t", seconds]
+    arguments = [*FFMPEG, *pace, *looped, "-c", "copy", "-f", "mpegts", "-"]
     subprocess.run(map(str, arguments), stdout=pipe, check=True)
 
 
