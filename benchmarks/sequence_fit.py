@@ -12,7 +12,7 @@ from otio_shots.sequences.sequencer import Sequencer
 
 # Joined programmes are easy, and each of their scenes is used twice.
 _JOINED_WEIGHT = 0.3
-_SHRINKAGE = 0.1
+_SHRINKAGE = 0.3
 _STEP = 1e-5
 
 
@@ -25,14 +25,17 @@ class Example:
         sequences = np.searchsorted(programme.truth, [(s.start + s.end) / 2 for s in sequencer.pictured])
         self._true = np.diff(sequences) > 0
         lengths = np.bincount(sequences, self._seconds)
-        self._shortness = shortness(lengths[lengths > 0]).sum()
+        self._usual = sequencer.usual_seconds()
+        self._shortness = shortness(lengths[lengths > 0], self._usual).sum()
 
     def loss(self, numbers: Values) -> Values:
         """Return minus the logarithm of the truth's likelihood, followed by its gradient."""
         odds, brevity = numbers[:-1] @ self._cues, numbers[-1]
-        total, nudged = (log_totals(odds, self._seconds, brevity + step)[-1] for step in (0, _STEP))
+        total, nudged = (
+            log_totals(odds, self._seconds, self._usual, brevity + step)[-1] for step in (0, _STEP)
+        )
         loss = total - odds[self._true].sum() + brevity * self._shortness
-        by_cues = self._cues @ (chances(odds, self._seconds, brevity) - self._true)
+        by_cues = self._cues @ (chances(odds, self._seconds, self._usual, brevity) - self._true)
         weight = _JOINED_WEIGHT if self.programme.kind == "joined" else 1
         return weight * np.array([loss, *by_cues, (nudged - total) / _STEP + self._shortness])
 

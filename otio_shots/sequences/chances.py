@@ -10,8 +10,8 @@ import numpy as np
 
 from otio_shots.sequences.cues import Cues, Values
 
-# A sequence counts as short if it has fewer seconds and fewer shots than these.
-_SHORT_SECONDS, _SHORT_SHOTS = 40, 64
+# A sequence of this many shots is never short, which bounds the work for each shot.
+_SHORT_SHOTS = 64
 
 
 class Model(NamedTuple):
@@ -27,25 +27,30 @@ class Model(NamedTuple):
 # As benchmarks/sequences.py prints it.
 FITTED = Model(
     Cues(
-        novelty=1.24,
-        pull=1.12,
-        unlinked=2.09,
-        look=3.12,
-        pace=1.62,
-        held=0.56,
-        black=2.56,
-        length=-0.88,
-        base=-0.22,
+        novelty=1.66,
+        pull=0.99,
+        unlinked=1.18,
+        look=2.62,
+        pace=1.36,
+        held=0.66,
+        black=2.51,
+        base=0.31,
     ),
-    brevity=2.02,
+    brevity=1.96,
 )
 
 
-def shortness(seconds: Values) -> Values:
-    return np.log(np.maximum(_SHORT_SECONDS / seconds, 1))
+def usual_seconds(programme_seconds: float) -> float:
+    """Return the length below which a sequence is short. Long programmes have long sequences."""
+    # The rule comes from programmes of one to ten minutes, and is not trusted far beyond them.
+    return float(35 * (min(max(programme_seconds, 45), 1200) / 300) ** 0.4)
 
 
-def log_totals(log_odds: Values, seconds: Values, brevity: float) -> Values:
+def shortness(seconds: Values, usual: float) -> Values:
+    return np.log(np.maximum(usual / seconds, 1))
+
+
+def log_totals(log_odds: Values, seconds: Values, usual: float, brevity: float) -> Values:
     """Return the logarithm of the summed likelihood of all divisions of the first 0, 1, 2... shots.
 
     Each includes the odds of the boundary that ends it, except for the last.
@@ -54,15 +59,15 @@ def log_totals(log_odds: Values, seconds: Values, brevity: float) -> Values:
     totals, long_ago, folded = np.zeros(len(times)), -np.inf, 0
     for end, odds in enumerate([*log_odds.tolist(), 0.0], 1):
         # Starts that lie far enough back bear no penalty, so one sum stands for them all.
-        while times[end] - times[folded] >= _SHORT_SECONDS or end - folded >= _SHORT_SHOTS:
+        while times[end] - times[folded] >= usual or end - folded >= _SHORT_SHOTS:
             long_ago, folded = np.logaddexp(long_ago, totals[folded]), folded + 1
-        recent = totals[folded:end] - brevity * shortness(times[end] - times[folded:end])
+        recent = totals[folded:end] - brevity * shortness(times[end] - times[folded:end], usual)
         totals[end] = odds + np.logaddexp.reduce(recent, initial=long_ago)
     return totals
 
 
-def chances(log_odds: Values, seconds: Values, brevity: float) -> Values:
+def chances(log_odds: Values, seconds: Values, usual: float, brevity: float) -> Values:
     """Return the chance of a boundary at each gap, given the odds at the gaps and the shots' durations."""
-    before = log_totals(log_odds, seconds, brevity)
-    after = log_totals(log_odds[::-1], seconds[::-1], brevity)[::-1]
+    before = log_totals(log_odds, seconds, usual, brevity)
+    after = log_totals(log_odds[::-1], seconds[::-1], usual, brevity)[::-1]
     return np.asarray(np.exp(before[1:-1] + after[1:-1] - log_odds - before[-1]))

@@ -2,8 +2,7 @@
 
 The paper's breaking distance rests on the one closest pair across a gap. It is reliable where that pair
 is close, as in a dialogue, and noise elsewhere: a cutaway breaks a sequence, and a chance likeness joins
-two. So it is one cue of several. Most are logarithms of ratios, which mean the same in a vivid programme
-as in a drab one.
+two. So it is one cue of several.
 """
 
 from collections.abc import Sequence
@@ -26,8 +25,9 @@ _NOISE = 5
 _FADING = np.arange(1, SIDE + 1) ** 0.1
 _LOOK_SHOTS, _PACE_SHOTS, _FEW_SHOTS = 8, 2, 5
 _PACE_CAP = 3
-# In a programme with less variety than this, such as one in black and white, small distances count for more.
-_DRAB_VARIETY, _MOST_GAIN = 35, 3
+# A shot's variety is its mean distance to those around it. Where they are few, it is taken to be high.
+_ORDINARY_VARIETY, _LEAST_VARIETY = 65, 10
+_ASSUMED_SHOTS, _ASSUMED_VARIETY = 3, 75
 
 
 def _pair_weights(later: int) -> Values:
@@ -60,8 +60,6 @@ class Cues(NamedTuple, Generic[Each]):
         How long the shot before the gap lasts, against its neighbours. Editors linger on a last shot.
     black
         Whether the programme passes through black.
-    length
-        How long the programme is. Long programmes have long sequences.
     base
         Always 1.
     """
@@ -73,15 +71,7 @@ class Cues(NamedTuple, Generic[Each]):
     pace: Each
     held: Each
     black: Each
-    length: Each
     base: Each
-
-
-class Programme(NamedTuple):
-    """The whole so far: its length, and the mean distance from a shot to the few before it."""
-
-    seconds: float
-    variety: float
 
 
 def _band(rows: Sequence[Sequence[float]]) -> Values:
@@ -91,6 +81,18 @@ def _band(rows: Sequence[Sequence[float]]) -> Values:
         known = row[: min(shot, BACK)]
         band[shot, : len(known)] = known
     return band
+
+
+def _against_variety(band: Values) -> Values:
+    """Scale each distance by the variety round its two shots, so that a drab stretch counts as a vivid one."""
+    later, lag = np.isfinite(band).nonzero()
+    earlier, distances = later - lag - 1, band[later, lag]
+    both = np.concatenate([earlier, later])
+    sums = np.bincount(both, np.tile(distances, 2)) + _ASSUMED_SHOTS * _ASSUMED_VARIETY
+    variety = sums / (np.bincount(both) + _ASSUMED_SHOTS) + _LEAST_VARIETY
+    scaled = band.copy()
+    scaled[later, lag] *= _ORDINARY_VARIETY / np.sqrt(variety[earlier] * variety[later])
+    return scaled
 
 
 def _nearest_each_way(band: Values) -> tuple[Values, Values]:
@@ -143,18 +145,16 @@ def gap_cues(
     seconds: Values,
     breaking_distances: Sequence[float],
     through_black: Sequence[bool],
-    programme: Programme,
 ) -> Cues[Values]:
     """Return the cues at the gaps between two or more shots.
 
     `rows` are those of `Pairs`. They and `seconds` have an entry for each shot, the others for each gap.
     """
-    band, logs, ones = _band(rows), np.log(seconds), np.ones(len(rows) - 1)
+    band, logs = _against_variety(_band(rows)), np.log(seconds)
     earlier, later = _nearest_each_way(band)
     across = later[:-1] + earlier[1:]
-    gain = np.clip((_DRAB_VARIETY + _NOISE) / (programme.variety + _NOISE), 1, _MOST_GAIN)
     return Cues(
-        novelty=across + 2 * np.log(gain),
+        novelty=across,
         pull=across - earlier[:-1] - later[1:],
         unlinked=np.log(
             (np.minimum(breaking_distances, RETURN_DISTANCE) + _NOISE) / (RETURN_DISTANCE + _NOISE)
@@ -163,7 +163,5 @@ def gap_cues(
         pace=_pace(logs),
         held=_held(logs),
         black=np.array(through_black, float),
-        # The weight was fitted to programmes of one to ten minutes, and is not trusted far beyond them.
-        length=ones * np.log(np.clip(programme.seconds, 45, 900) / 200),
-        base=ones,
+        base=np.ones(len(across)),
     )

@@ -1,6 +1,7 @@
 """A few thumbnails spread over each shot, chosen before its end is known."""
 
 from collections import deque
+from itertools import groupby
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from otio_shots.features.picture import dark_margins, grey, halve, inside_bars
 from otio_shots.values import Boundary, Pixels, Shot, Thumbnail
 
 _MOST = 8
-_THIRDS = (1 / 6, 3 / 6, 5 / 6)
+_SHARES = (0.1, 0.5, 0.9)
 
 
 class KeyframeSampler:
@@ -27,10 +28,15 @@ class KeyframeSampler:
         """Note that the open shot reaches at least to this frame."""
         while self._unsettled and self._unsettled[0].frame < frame:
             self._latest = self._unsettled.popleft()
-            if not self._kept or self._latest.frame >= self._kept[-1].frame + self._spacing:
+            if not self._kept or self._cell(self._latest) > self._cell(self._kept[-1]):
                 self._kept.append(self._latest)
-            if len(self._kept) > _MOST:
-                self._kept, self._spacing = self._kept[::2], 2 * self._spacing
+            # By frame number and not by count, since frames may be missing in some stretches only.
+            while len(self._kept) > _MOST:
+                self._spacing *= 2
+                self._kept = [next(alike) for _, alike in groupby(self._kept, self._cell)]
+
+    def _cell(self, thumbnail: Thumbnail) -> int:
+        return (thumbnail.frame - self._kept[0].frame) // self._spacing
 
     def close(self, shot: Shot, closing: Boundary | None) -> list[Thumbnail]:
         """Return the keyframes of the shot, clear of the transitions at its ends where possible.
@@ -48,9 +54,14 @@ class KeyframeSampler:
         return clear or kept or [self._latest or self._unsettled[0]]
 
 
+def _nearest(keyframes: list[Thumbnail], share: float) -> Thumbnail:
+    frame = (1 - share) * keyframes[0].frame + share * keyframes[-1].frame
+    return min(keyframes, key=lambda keyframe: abs(keyframe.frame - frame))
+
+
 def pictures_of(keyframes: list[Thumbnail]) -> Pixels:
-    """Return a keyframe from each third of a shot, at half size and without black bars: (3, 36, 64, 3)."""
-    small = halve(np.array([keyframes[int(share * len(keyframes))].image for share in _THIRDS]))
+    """Return an early, a middle and a late keyframe, at half size and without black bars: (3, 36, 64, 3)."""
+    small = halve(np.array([_nearest(keyframes, share).image for share in _SHARES]))
     rows, columns = dark_margins(grey(small).max(0, keepdims=True))[0].tolist()
     # The line next to a bar is a blend of both.
     return inside_bars(small, rows + bool(rows), columns + bool(columns))

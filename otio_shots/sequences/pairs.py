@@ -46,7 +46,7 @@ class Recent:
 class Pairs:
     """`rows[shot][k]` is the distance, from 0 to 100, to the shot k + 1 back.
 
-    Where a signature has a row for each keyframe, each is matched with the closest of the other shot.
+    Where a signature has a row for each keyframe, the closest two count: a camera may move on.
     """
 
     def __init__(self, signature: str, distance: str):
@@ -59,9 +59,8 @@ class Pairs:
         signature = self._signature(pictures, seconds)
         earlier = self._recent.push(signature, back)
         rows, length = signature.shape
-        distances = self._distance(signature, earlier.reshape(-1, length)).reshape(-1, rows, rows)
-        matched = (distances.min(1) + distances.min(2)).sum(1) * np.float32(100 / 2 / rows)
-        self.rows.append(array("f", matched.clip(0, 100).tobytes()))
+        closest = self._distance(signature, earlier.reshape(-1, length)).reshape(-1, rows * rows).min(1)
+        self.rows.append(array("f", (100 * closest.clip(0, 1)).tobytes()))
 
 
 def count_in_window(shots: Sequence[Shot], window_frames: float) -> int:

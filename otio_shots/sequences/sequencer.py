@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from otio_shots.sequences.chances import FITTED, Model, chances
-from otio_shots.sequences.cues import BACK, RETURN_DISTANCE, Cues, Programme, Values, gap_cues
+from otio_shots.sequences.chances import FITTED, Model, chances, usual_seconds
+from otio_shots.sequences.cues import BACK, RETURN_DISTANCE, Cues, Values, gap_cues
 from otio_shots.sequences.hierarchy import breaking_distances, merges
 from otio_shots.sequences.keyframes import pictures_of
 from otio_shots.sequences.pairs import Pairs, constrained_links, count_in_window
@@ -17,9 +17,6 @@ from otio_shots.sequences.ranking import pooled_distances, threshold_for
 from otio_shots.sequences.settings import Settings
 from otio_shots.sequences.setups import Setups
 from otio_shots.values import Shot, Thumbnail
-
-# The variety of a programme is the mean distance from a shot to the few before it.
-_NEIGHBOURS, _ORDINARY_VARIETY = 3, 45
 
 
 class Verdict(NamedTuple):
@@ -40,7 +37,6 @@ class Sequencer:
         self.pairs = Pairs(settings.signature, settings.distance)
         self._setups = Setups()
         self._reach = 0
-        self._variety_sum, self._variety_count = float(_ORDINARY_VARIETY), 1
         self._whole: Verdict | None = None
 
     def add(self, shot: Shot, keyframes: list[Thumbnail]) -> None:
@@ -53,10 +49,7 @@ class Sequencer:
         pictures, in_window = pictures_of(keyframes), count_in_window(self.pictured, self._window_frames)
         self._reach = max(self._reach, in_window)
         self.pairs.add(pictures, self.seconds(shot), max(in_window, BACK if self.settings.adaptive else 0))
-        self._setups.add(pictures)
-        nearest = self.pairs.rows[-1][:_NEIGHBOURS]
-        self._variety_sum += sum(nearest)
-        self._variety_count += len(nearest)
+        self._setups.add(pictures, self.pairs.rows[-1] if self.settings.signature == "appearance" else ())
 
     def seconds(self, shot: Shot) -> float:
         return (shot.end - shot.start) / self._rate
@@ -64,10 +57,12 @@ class Sequencer:
     def durations(self, first: int = 0) -> Values:
         return np.array([self.seconds(shot) for shot in self.pictured[first:]])
 
+    def usual_seconds(self) -> float:
+        return usual_seconds((self.pictured[-1].end - self.pictured[0].start) / self._rate)
+
     def cues(self, first: int = 0) -> Cues[Values]:
         """Return the cues at the gaps from the pictured shot `first` on."""
         shots = self.pictured[first:]
-        seconds = (shots[-1].end - self.pictured[0].start) / self._rate
         # Under complete link, the higher merges do not affect the lower ones, which alone are wanted.
         ceiling = RETURN_DISTANCE if self.settings.linkage == "complete" else math.inf
         return gap_cues(
@@ -75,7 +70,6 @@ class Sequencer:
             self.durations(first),
             self._cophenetic_distances(first, ceiling),
             [_through_black(*pair) for pair in pairwise(shots)],
-            Programme(seconds, self._variety_sum / self._variety_count),
         )
 
     def verdict(self, first: int = 0) -> Verdict:
@@ -85,7 +79,8 @@ class Sequencer:
             return Verdict(self._cophenetic_distances(first), asked)
         distances, expected = [], 0
         if len(seconds := self.durations(first)) > 1:
-            each = chances(self.model.log_odds(self.cues(first)), seconds, self.model.brevity)
+            log_odds = self.model.log_odds(self.cues(first))
+            each = chances(log_odds, seconds, self.usual_seconds(), self.model.brevity)
             distances, expected = pooled_distances(each, seconds), round(each.sum())
         return Verdict(distances, threshold_for(distances, expected) if asked is None else asked)
 

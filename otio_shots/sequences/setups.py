@@ -1,6 +1,7 @@
 """Camera set-ups: the clusters of shots that show nearly the same picture."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -12,6 +13,9 @@ from otio_shots.values import Floats, Pixels
 _BACK = 60
 # Shots from one angle are seldom further apart than this, and others seldom closer.
 _SAME_FRAMING = 0.18
+# People move within a set-up, so shots of the same colours may be this far apart. The allowance ends at
+# this share of the shot's mean colour distance, which is small throughout in black and white.
+_MOVED_FRAMING, _SAME_COLOURS = 0.5, 0.25
 _LUMA_AND_CHROMA = np.array([1, 2, 2], np.float32)
 # Without this, the noise of a flat picture would be scaled up to a layout.
 _FLAT_CONTRAST = 30
@@ -38,13 +42,19 @@ class Setups:
         self._recent = Recent()
         self._parents: list[int] = []
 
-    def add(self, pictures: Pixels) -> None:
+    def add(self, pictures: Pixels, colour_distances: Sequence[float]) -> None:
+        """Take the next shot, with its colour distance to as many of the latest as are known."""
         framing, shot = _framing(pictures), len(self._parents)
         self._parents.append(shot)
         differences = self._recent.push(framing, _BACK) - framing
-        alike = np.einsum("ij,ij->i", differences, differences) / 2 <= _SAME_FRAMING
-        for back in alike.nonzero()[0].tolist():
-            self._parents[self._root(shot)] = self._root(shot - back - 1)
+        distances = np.einsum("ij,ij->i", differences, differences) / 2
+        same_colours = _SAME_COLOURS * sum(colour_distances) / max(len(colour_distances), 1)
+        for back in (distances <= _MOVED_FRAMING).nonzero()[0].tolist():
+            allowed = _SAME_FRAMING
+            if back < len(colour_distances) and colour_distances[back] < same_colours:
+                allowed = max(allowed, _MOVED_FRAMING * (1 - colour_distances[back] / same_colours))
+            if distances[back] <= allowed:
+                self._parents[self._root(shot)] = self._root(shot - back - 1)
 
     def numbers(self) -> list[int]:
         """Return each shot's set-up, numbered from 1 in order of first use."""

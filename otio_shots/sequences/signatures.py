@@ -37,9 +37,8 @@ def _squared(ones: Floats, others: Floats) -> Floats:
 
 
 def _squared_of_units(ones: Floats, others: Floats) -> Floats:
-    # A picture fills few of the bins.
-    filled = np.flatnonzero(ones.any(0))
-    return 1 - others.take(filled, 1) @ ones.take(filled, 1).T
+    # For so few rows, BLAS is twice as fast with one vector at a time.
+    return 1 - np.stack([others @ one for one in ones], 1)
 
 
 def _summed(term: Callable[[Floats, Floats], Any]) -> Distance:
@@ -65,5 +64,5 @@ _DISTANCES: dict[str, Distance] = {
 
 
 def distance_for(signature: str, name: str) -> Distance:
-    """The rows of an appearance have unit length, so one matrix product gives their squared distances."""
+    """The rows of an appearance have unit length, so products give their squared distances."""
     return _squared_of_units if (signature, name) == ("appearance", "squared") else _DISTANCES[name]
