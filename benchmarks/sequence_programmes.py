@@ -7,13 +7,14 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
 from otio_shots.media.container import open_file
 from otio_shots.media.reader import VideoReader
 from otio_shots.options import Options
-from otio_shots.pipeline import Analysis
+from otio_shots.pipeline import Analysis, analyse_file
 from otio_shots.sequences.keyframes import KeyframeSampler
 from otio_shots.sequences.sequencer import Sequencer
 from otio_shots.sequences.settings import Settings
@@ -96,12 +97,16 @@ def _cut_by_labels(programme: Programme, thumbnails: Iterator[Thumbnail], bounda
         programme.add(shot, sampler.close(shot, closing))
 
 
-def _cut_by_detector(programme: Programme, thumbnails: Iterator[Thumbnail]) -> None:
-    analysis = Analysis(programme.rate, Options(), provisional=False)
-    analysis.sequencer = programme  # type: ignore[assignment]
-    for thumbnail in thumbnails:
-        analysis.push(thumbnail)
-    analysis.finish(programme.frames)
+def _cut_by_detector(programme: Programme, footage: Path) -> None:
+    """Run the pipeline, and keep what it hands to its sequencer."""
+    with patch.object(Sequencer, "add", programme.add):
+        if programme.kind != "joined":
+            analyse_file(footage / programme.scenes[0].label["video"], Options())
+            return
+        analysis = Analysis(programme.rate, Options(), provisional=False)
+        for thumbnail in _thumbnails(footage, programme.scenes):
+            analysis.push(thumbnail)
+        analysis.finish(programme.frames)
 
 
 def read_programmes(footage: Path, *, labelled_shots: bool) -> list[Programme]:
@@ -119,9 +124,9 @@ def read_programmes(footage: Path, *, labelled_shots: bool) -> list[Programme]:
         *truth, frames = accumulate(scene.end - scene.start for scene in scenes)
         programmes.append(Programme(name, "joined", scenes, JOINED_RATE, frames, truth))
     for programme in programmes:
-        thumbnails = _thumbnails(footage, programme.scenes)
         if labelled_shots:
+            thumbnails = _thumbnails(footage, programme.scenes)
             _cut_by_labels(programme, thumbnails, list(_labelled_boundaries(programme.scenes)))
         else:
-            _cut_by_detector(programme, thumbnails)
+            _cut_by_detector(programme, footage)
     return programmes

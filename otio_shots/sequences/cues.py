@@ -84,7 +84,7 @@ def _band(rows: Sequence[Sequence[float]]) -> Values:
 
 
 def _against_variety(band: Values) -> Values:
-    """Scale each distance by the variety round its two shots, so that a drab stretch counts as a vivid one."""
+    """Scale each distance by the variety round its two shots, so a drab stretch counts as a vivid one."""
     later, lag = np.isfinite(band).nonzero()
     earlier, distances = later - lag - 1, band[later, lag]
     both = np.concatenate([earlier, later])

@@ -33,7 +33,7 @@ class Settings:
         )
 
 
-# The paper gives no windows or thresholds. These thresholds are the best of benchmarks/sequences.py.
+# The paper gives no windows or thresholds. These are the best of benchmarks/sequences.py --labelled-shots.
 _PRESETS = {
     "adaptive": Settings(adaptive=True),
     "o1": Settings(threshold=92),
