@@ -36,9 +36,11 @@ def _workers() -> Executor:
 
 
 def _prepare(pool: Executor, stages: Stages) -> None:
-    for stage in (stages.examples, stages.proposer, stages.cases):
-        for fold, _ in enumerate(pool.map(stage, range(FOLDS)), 1):
-            click.echo(f"{stage.__name__}: fold {fold} of {FOLDS}", err=True)
+    """Both commands share every costly stage, so the second of them is quick."""
+    folds = list(range(FOLDS))
+    for stage, parts in ((stages.examples, folds), (stages.proposer, [*folds, None]), (stages.cases, folds)):
+        for done, _ in enumerate(pool.map(stage, parts), 1):
+            click.echo(f"{stage.__name__}: {done} of {len(parts)}", err=True)
 
 
 def _save_model(stages: Stages, without: tuple[str, ...], held_out: int | None, path: Path) -> None:
@@ -55,7 +57,8 @@ def _count_errors(folder: Path, video: Video, model: Path) -> int:
     analysis.finish(video.frames)
     detection = analysis.detection(Media(str(video.path.absolute()), video.rate, video.frames, 0, 0))
     write(detection, [folder / f"{video.path.name}.otio"])
-    return sum(map(len, find_errors(video.spans, [shot.start for shot in detection.shots[1:]])))
+    errors = find_errors(video.spans, [shot.start for shot in detection.shots[1:]])
+    return len(errors.missed) + len(errors.false)
 
 
 def _stages(
@@ -75,8 +78,8 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.argument("footage", type=Path),
         click.option("--leave-out", multiple=True, metavar="NAME", help="A video not to learn from."),
-        click.option("--programmes", default=240, help="Synthetic programmes cut from each fold."),
-        click.option("--steps", default=4000, help="Steps of fitting the proposer."),
+        click.option("--programmes", default=320, help="Synthetic programmes cut from each fold."),
+        click.option("--steps", default=5500, help="Steps of fitting the proposer."),
         click.option("--seed", default=0),
         click.option("--cache", type=Path, default=DEFAULT_CACHE, help="Takes 55 kB for each frame."),
     ):

@@ -22,6 +22,7 @@ from training.pictures import (
     matte,
     mix,
     moved,
+    pick,
     solid,
     wander,
 )
@@ -55,6 +56,15 @@ def flashes(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
         frames = max(log_uniform(random, 0.02, 0.16) * rate, 1)
         strengths[start:] += np.exp(-age / frames) if random.random() < 0.4 else age < frames
     return _lit(clip, strengths * random.uniform(0.6, 1.5), random)
+
+
+def white_out(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
+    """A flash so near that it burns out nearly all of the picture."""
+    result = list(clip)
+    for start in random.integers(2, len(clip) - 4, random.integers(1, 3)):
+        for index in range(start, start + pick(random, {1: 3, 2: 2, 3: 0.5})):
+            result[index] = graded(clip[index], log_uniform(random, 0.7, 2), random.uniform(120, 255))
+    return result
 
 
 def strobe(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
@@ -115,7 +125,7 @@ def shake(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
     size = log_uniform(random, 0.4, 4) * (1 + 8 * smoothness / rate)
     shaking = wander(random, len(clip), rate / 4) > (0.5 if random.random() < 0.3 else -np.inf)
     x, y, degrees = (wander(random, len(clip), smoothness) * size * shaking for _ in range(3))
-    return _filmed(clip, x, y, np.full_like(x, 1.15), degrees / 2, random.uniform(0, 1))
+    return _filmed(clip, x, y, np.full_like(x, 1.15), degrees / np.float32(2), random.uniform(0, 1))
 
 
 def zoom(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
@@ -147,7 +157,7 @@ def foreground(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
     body = np.dstack([graded(other, log_uniform(random, 0.5, 2)), (255 * cover).astype(np.uint8)])
     result = []
     for image, x, y, degrees in zip(clip, *paths, strict=True):
-        placed = moved(body, x * WIDTH, y * HEIGHT, 1, float(degrees), cv2.BORDER_CONSTANT)
+        placed = moved(body, x * WIDTH, y * HEIGHT, 1, float(degrees), border=cv2.BORDER_CONSTANT)
         result.append(matte(image, placed[..., :3].copy(), placed[..., 3] / np.float32(255)))
     return result
 
@@ -217,6 +227,31 @@ def caption(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
     ]
 
 
+def screen(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
+    """A monitor within the scene, which cuts from picture to picture."""
+    x, y = random.uniform(-0.3, 0.3, 2)
+    cover = (np.maximum(abs(X - x), abs(Y - y)) < random.uniform(0.08, 0.19)).astype(np.float32)
+    cuts = random.random(len(clip)) < 1.5 / rate
+    shown, result = other, []
+    for image, cut in zip(clip, cuts, strict=True):
+        if cut:
+            shown = graded(moved(other, *random.normal(0, 40, 2)), log_uniform(random, 0.5, 2.5))
+        result.append(matte(image, shown, cover))
+    return result
+
+
+def thrown(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
+    """Something small flies through the picture in a few frames."""
+    frames, radius = log_uniform(random, 0.08, 0.4) * rate + 1, random.uniform(0.05, 0.16)
+    places = (np.arange(len(clip)) - random.uniform(0, len(clip))) / frames
+    angle, (x, y) = random.uniform(0, 2 * np.pi), random.normal(0, 0.15, 2)
+    result = list(clip)
+    for index in np.flatnonzero(np.abs(places) < 0.8):
+        across, down = x + places[index] * np.cos(angle), y + places[index] * np.sin(angle)
+        result[index] = matte(clip[index], other, (radius - np.hypot(X - across, (Y - down) * 0.6)) * 50)
+    return result
+
+
 def dirt(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
     """Blotches on old film, each for one frame."""
     blot, chance, size = solid(random.choice([15, 240])), random.uniform(0.05, 0.5), random.uniform(0.8, 2.2)
@@ -231,6 +266,7 @@ def ghosting(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
 
 DISTURBANCES: dict[Callable[[Clip, float, Pixels, Random], Clip], float] = {
     flashes: 3,
+    white_out: 1.3,
     strobe: 0.8,
     lightning: 0.8,
     flicker: 1,
@@ -246,6 +282,8 @@ DISTURBANCES: dict[Callable[[Clip, float, Pixels, Random], Clip], float] = {
     held_frames: 1.5,
     dropped_frames: 0.7,
     caption: 3,
+    screen: 1.2,
+    thrown: 1,
     dirt: 0.5,
     ghosting: 0.4,
 }

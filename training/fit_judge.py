@@ -29,7 +29,7 @@ class Judge(nn.Module):
 
     def forward(self, evidence: Tensor) -> Tensor:
         shares = functional.dropout(self.input(evidence).relu(), 0.1) * self.output.weight
-        logits: Tensor = _MEMBERS * shares.unflatten(1, (_MEMBERS, _WIDTH)).sum(2) + self.direct(evidence)
+        logits: Tensor = _MEMBERS * shares.view(-1, _MEMBERS, _WIDTH).sum(2) + self.direct(evidence)
         return logits + self.output.bias
 
 
@@ -82,7 +82,7 @@ def fit_judge(
 ) -> dict[str, Floats]:
     """`without` names sources of evidence to ignore."""
     torch.manual_seed(seed)
-    weights = {}
+    weights: dict[str, Floats] = {}
     for bench in BENCHES:
         weights |= _fit_bench(bench, folds, without)
         weights[f"{bench}.direct.bias"] += _calibration(bench, folds, without)

@@ -57,6 +57,7 @@ def moved(
     y: float = 0,
     zoom: float = 1,
     degrees: float = 0,
+    *,
     border: int = cv2.BORDER_REFLECT,
 ) -> Pixels:
     camera = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT / 2), degrees, zoom) + np.array(

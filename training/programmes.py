@@ -35,6 +35,7 @@ _JOINS = {
     "reframe": 0.6,
     "insert": 0.7,
     "jumps": 0.6,
+    "montage": 0.4,
     "gradual": 6,
     "black": 0.6,
 }
@@ -142,6 +143,9 @@ class Editor:
                 self._add_cut(clip, spans, self._disturbed(incoming.play(length), rate))
             elif join == "jumps":
                 self._add_jumps(clip, spans, incoming, rate)
+            elif join == "montage":
+                self._add_montage(clip, spans, rate)
+                self._add_cut(clip, spans, incoming.play(length))
             elif join == "reframe":
                 pose = (*random.normal(0, (8, 4)), random.uniform(1.2, 1.9))
                 self._add_cut(clip, spans, [moved(image, *pose) for image in incoming.play(length)])
@@ -170,6 +174,13 @@ class Editor:
         while (end := start + round(log_uniform(random, 0.2, 0.8) * rate) + 1) < len(whole):
             self._add_cut(clip, spans, whole[start:end])
             start = end + round(random.uniform(0.4, 1.2) * rate)
+
+    def _add_montage(self, clip: Clip, spans: list[Span], rate: int) -> None:
+        """A trailer's burst of short shots, often sped up."""
+        for _ in range(self._random.integers(2, 8)):
+            take = self._take(rate)
+            take.step *= pick(self._random, {1: 2, 3: 1, 6: 1})
+            self._add_cut(clip, spans, take.play(round(log_uniform(self._random, 0.08, 0.45) * rate) + 1))
 
     def _add_gradual(self, clip: Clip, spans: list[Span], incoming: _Take, length: int, rate: int) -> None:
         random = self._random

@@ -8,6 +8,7 @@ import numpy as np
 from otio_shots.features.buffer import RollingBuffer
 from otio_shots.features.change import measure_ticks
 from otio_shots.features.window import CAPACITY, Window
+from otio_shots.shots.extent import centred
 from otio_shots.shots.proposals import Proposal, Run, cut_proposal, stirring
 from otio_shots.shots.proposer import INSIDE, LOOK_AHEAD, LOOK_BACK, score_ticks
 from otio_shots.shots.transition import Transition
@@ -88,4 +89,4 @@ class TrainedMethod:
         if transition is None:
             return []
         self._shot_start = transition.end
-        return [transition]
+        return [centred(self._window, transition)]
