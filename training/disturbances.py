@@ -125,7 +125,7 @@ def shake(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:
     size = log_uniform(random, 0.4, 4) * (1 + 8 * smoothness / rate)
     shaking = wander(random, len(clip), rate / 4) > (0.5 if random.random() < 0.3 else -np.inf)
     x, y, degrees = (wander(random, len(clip), smoothness) * size * shaking for _ in range(3))
-    return _filmed(clip, x, y, np.full_like(x, 1.15), degrees / np.float32(2), random.uniform(0, 1))
+    return _filmed(clip, x, y, np.full_like(x, 1.15), np.asarray(degrees / 2), random.uniform(0, 1))
 
 
 def zoom(clip: Clip, rate: float, other: Pixels, random: Random) -> Clip:

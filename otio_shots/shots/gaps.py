@@ -10,7 +10,9 @@ from otio_shots.values import Skipped, Thumbnail
 
 # Mean change in levels. Motion adds up more slowly than time, hence the power.
 _GROWTH = 0.75
-_JUMP_RATIO, _JUMP_FLOOR, _FASTEST = 1.5, 0.8, 12.0
+_JUMP_RATIO, _JUMP_MARGIN = 1.5, 1.0
+# In a calmer picture a cut shows in the packet sizes, and is not skipped. A faster one hides any jump.
+_SLOWEST, _FASTEST = 4.0, 20.0
 
 
 class _Step(NamedTuple):
@@ -36,7 +38,8 @@ def _blended(step: _Step) -> list[Thumbnail]:
 def _filled(step: _Step | None, earlier_speed: float, later_speed: float) -> list[Thumbnail]:
     if step is None:
         return []
-    jumps = step.speed > min(_JUMP_RATIO * min(earlier_speed, later_speed) + _JUMP_FLOOR, _FASTEST)
+    usual = _JUMP_RATIO * min(earlier_speed, later_speed) + _JUMP_MARGIN
+    jumps = step.speed > min(max(usual, _SLOWEST), _FASTEST)
     return [*(_fetched(step.skipped) if jumps else _blended(step)), step.after]
 
 
