@@ -25,7 +25,11 @@ def commands(video: Path, folder: Path) -> dict[str, list[str]]:
         "`detect --every-frame`": [*detect, timeline, "--every-frame"],
         "`detect --method ensemble`": [*detect, timeline, "--method", "ensemble"],
         "`detect` with the review page": [*detect, str(folder / "timed.html")],
-        "`otio_shots.detect`": [*python, "import sys, otio_shots; otio_shots.detect(sys.argv[1])", str(video)],
+        "`otio_shots.detect`": [
+            *python,
+            "import sys, otio_shots; otio_shots.detect(sys.argv[1])",
+            str(video),
+        ],
         "The adapter": [
             *python,
             "import sys, opentimelineio; opentimelineio.adapters.read_from_file(sys.argv[1])",
@@ -56,7 +60,9 @@ def main(video: Path, looped_video: Path, runs: int) -> None:
         long = folder / f"long{looped_video.suffix}"
         loop = ["-stream_loop", "9", "-i", str(looped_video), "-c", "copy", str(long)]
         subprocess.run(["ffmpeg", "-nostdin", "-v", "error", *loop], check=True)
-        short_peak, long_peak = (measure(commands(v, folder)["`detect`"]).megabytes for v in (looped_video, long))
+        short_peak, long_peak = (
+            measure(commands(v, folder)["`detect`"]).megabytes for v in (looped_video, long)
+        )
         click.echo(f"\nPeak memory: {short_peak:.0f} MB, and {long_peak:.0f} MB at ten times the length")
 
 
