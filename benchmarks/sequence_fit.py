@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy.optimize import minimize
-from sequence_programmes import Programme
 
+from benchmarks.sequence_programmes import Programme
 from otio_shots.sequences.chances import Model, chances, log_totals, shortness
 from otio_shots.sequences.cues import Cues, Values
 from otio_shots.sequences.sequencer import Sequencer

@@ -14,7 +14,7 @@ import numpy as np
 from otio_shots.media.container import open_file
 from otio_shots.media.reader import VideoReader
 from otio_shots.options import Options
-from otio_shots.pipeline import Analysis, analyse_file
+from otio_shots.pipeline import analyse_file
 from otio_shots.sequences.keyframes import KeyframeSampler
 from otio_shots.sequences.sequencer import Sequencer
 from otio_shots.sequences.settings import Settings
@@ -97,20 +97,14 @@ def _cut_by_labels(programme: Programme, thumbnails: Iterator[Thumbnail], bounda
         programme.add(shot, sampler.close(shot, closing))
 
 
-def _cut_by_detector(programme: Programme, footage: Path) -> None:
+def _cut_by_detector(programme: Programme, footage: Path, model: Path) -> None:
     """Run the pipeline, and keep what it hands to its sequencer."""
     with patch.object(Sequencer, "add", programme.add):
-        if programme.kind != "joined":
-            analyse_file(footage / programme.scenes[0].label["video"], Options())
-            return
-        analysis = Analysis(programme.rate, Options(), provisional=False)
-        for thumbnail in _thumbnails(footage, programme.scenes):
-            analysis.push(thumbnail)
-        analysis.finish(programme.frames)
+        analyse_file(footage / programme.scenes[0].label["video"], Options(model=model))
 
 
-def read_programmes(footage: Path, *, labelled_shots: bool) -> list[Programme]:
-    """Decode each programme and cut it into shots, where the labels say or where the detector does."""
+def read_programmes(footage: Path, models: dict[str, Path]) -> list[Programme]:
+    """Cut each programme into shots: by the detector where `models` has weights for it, else by the labels."""
     labels = {path.stem: json.loads(path.read_bytes()) for path in sorted(footage.glob("labels/*.json"))}
     real, joined = (json.loads((LABELS / f"{k}.json").read_bytes())["programmes"] for k in ("real", "joined"))
     real = {name: label["sequences"] for name, label in labels.items() if label.get("sequences")} | real
@@ -124,9 +118,9 @@ def read_programmes(footage: Path, *, labelled_shots: bool) -> list[Programme]:
         *truth, frames = accumulate(scene.end - scene.start for scene in scenes)
         programmes.append(Programme(name, "joined", scenes, JOINED_RATE, frames, truth))
     for programme in programmes:
-        if labelled_shots:
+        if programme.name in models:
+            _cut_by_detector(programme, footage, models[programme.name])
+        else:
             thumbnails = _thumbnails(footage, programme.scenes)
             _cut_by_labels(programme, thumbnails, list(_labelled_boundaries(programme.scenes)))
-        else:
-            _cut_by_detector(programme, footage)
     return programmes

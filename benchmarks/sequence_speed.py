@@ -1,6 +1,6 @@
 """CPU time of sequencing, from keyframes to sequences, for a number of shots and ten times that.
 
-python benchmarks/sequence_speed.py [--shots 5000] [--method adaptive]
+python -m benchmarks.sequence_speed [--shots 5000] [--method adaptive]
 """
 
 import argparse

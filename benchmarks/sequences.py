@@ -1,18 +1,20 @@
 """How well sequences match the labels, with each programme left out of the fitting.
 
-python benchmarks/sequences.py FOOTAGE [--labelled-shots]
+python -m benchmarks.sequences FOOTAGE [--fold-weights DIR]
 """
 
-import argparse
 from pathlib import Path
 
+import click
 import numpy as np
-from sequence_fit import Example, fit, left_out, score
-from sequence_programmes import Programme, read_programmes
 
+from benchmarks.sequence_fit import Example, fit, left_out, score
+from benchmarks.sequence_programmes import Programme, read_programmes
 from otio_shots.sequences.chances import Model
 from otio_shots.sequences.provisional import ProvisionalSequences
 from otio_shots.sequences.sequencer import Sequencer
+from training.dataset import split_into_folds, unseen_weights
+from training.footage import DEFAULT_CACHE, load_footage
 
 THRESHOLDS = range(2, 200, 2)
 
@@ -71,9 +73,16 @@ def report(programmes: list[Programme]) -> None:
     print("Fitted on all:", fit(examples))
 
 
+@click.command(help=__doc__)
+@click.argument("footage", type=Path)
+@click.option(
+    "--fold-weights", type=Path, help="Detect the shots of real programmes, in place of their labels."
+)
+def main(footage: Path, fold_weights: Path | None) -> None:
+    folds = split_into_folds(load_footage(footage, DEFAULT_CACHE))
+    models = unseen_weights(folds, fold_weights) if fold_weights else {}
+    report(read_programmes(footage, {video.name: model for video, model in models.items()}))
+
+
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("footage", type=Path)
-    parser.add_argument("--labelled-shots", action="store_true", help="in place of the detector's")
-    arguments = parser.parse_args()
-    report(read_programmes(arguments.footage, labelled_shots=arguments.labelled_shots))
+    main()

@@ -19,7 +19,7 @@ import numpy as np
 import otio_shots
 from benchmarks.reencode import encoded
 from otio_shots.media import codec
-from training.dataset import split_into_folds
+from training.dataset import split_into_folds, unseen_weights
 from training.footage import DEFAULT_CACHE, Video, load_footage
 from training.matching import find_errors
 
@@ -104,8 +104,7 @@ def _lines(title: str, results: Iterator[Counter[tuple[str, str]]]) -> None:
 @click.option("--encoding", "encodings", multiple=True, default=["inserts", "original", "h264", "prores"])
 def main(footage: Path, fold_weights: Path, work_dir: Path, encodings: list[str]) -> None:
     work_dir.mkdir(parents=True, exist_ok=True)
-    folds = split_into_folds(load_footage(footage, DEFAULT_CACHE))
-    models = {video: fold_weights / f"fold-{n}.npz" for n, videos in enumerate(folds) for video in videos}
+    models = unseen_weights(split_into_folds(load_footage(footage, DEFAULT_CACHE)), fold_weights)
     long = [v for v in models if max(map(len, v.shots), default=0) >= _SPACING * (_INSERTS_A_VIDEO + 1)]
     hosts = long[:: max(len(long) * _INSERTS_A_VIDEO // _INSERTS, 1)][: _INSERTS // _INSERTS_A_VIDEO]
     with ProcessPoolExecutor() as pool:

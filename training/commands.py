@@ -18,7 +18,7 @@ from otio_shots.options import Options
 from otio_shots.outputs import replacing
 from otio_shots.pipeline import Analysis
 from otio_shots.values import Media, Thumbnail
-from training.dataset import FOLDS, split_into_folds
+from training.dataset import FOLDS, fold_weights, split_into_folds, unseen_weights
 from training.fit_judge import fit_judge
 from training.footage import DEFAULT_CACHE, Video, load_footage
 from training.matching import find_errors
@@ -111,8 +111,8 @@ def cross_validate(output_dir: Path, without: tuple[str, ...], **settings: Any) 
     """Analyse each video of FOOTAGE with weights from the other folds."""
     stages, folds = _stages(**settings)
     output_dir.mkdir(parents=True, exist_ok=True)
-    models = [output_dir / f"fold-{fold}.npz" for fold in range(FOLDS)]
-    model_of = {video: model for model, videos in zip(models, folds, strict=True) for video in videos}
+    models = [fold_weights(output_dir, fold) for fold in range(FOLDS)]
+    model_of = unseen_weights(folds, output_dir)
     with _workers() as pool:
         _prepare(pool, stages)
         list(pool.map(partial(_save_model, stages, without), range(FOLDS), models))

@@ -1,6 +1,7 @@
 """The folds, and the programmes that each contributes."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +18,15 @@ def split_into_folds(videos: list[Video]) -> list[list[Video]]:
     ranked = sorted(videos, key=lambda video: (-len(video.transitions), video.name))
     order = [*range(FOLDS), *reversed(range(FOLDS))]
     return [[v for rank, v in enumerate(ranked) if order[rank % len(order)] == fold] for fold in range(FOLDS)]
+
+
+def fold_weights(folder: Path, fold: int) -> Path:
+    return folder / f"fold-{fold}.npz"
+
+
+def unseen_weights(folds: list[list[Video]], folder: Path) -> dict[Video, Path]:
+    """Return for each video the weights, in a folder of `cross-validate`, that did not learn from it."""
+    return {video: fold_weights(folder, fold) for fold, videos in enumerate(folds) for video in videos}
 
 
 def from_programmes(

@@ -27,16 +27,16 @@ class Model(NamedTuple):
 # As benchmarks/sequences.py prints it.
 FITTED = Model(
     Cues(
-        novelty=1.66,
-        pull=0.99,
-        unlinked=1.18,
-        look=2.62,
-        pace=1.36,
-        held=0.66,
-        black=2.51,
-        base=0.31,
+        novelty=1.8,
+        pull=1.0,
+        unlinked=1.14,
+        look=2.04,
+        pace=1.53,
+        held=0.58,
+        black=2.28,
+        base=0.53,
     ),
-    brevity=1.96,
+    brevity=1.9,
 )
 
 

@@ -33,10 +33,10 @@ class Settings:
         )
 
 
-# The paper gives no windows or thresholds. These are the best of benchmarks/sequences.py --labelled-shots.
+# The paper gives no windows or thresholds. These are the best of benchmarks/sequences.py.
 _PRESETS = {
     "adaptive": Settings(adaptive=True),
-    "o1": Settings(threshold=92),
-    "o2": Settings(weight="parabolic", linkage="ward", threshold=90),
+    "o1": Settings(threshold=94),
+    "o2": Settings(weight="parabolic", linkage="ward", threshold=88),
     "o3": Settings(weight="parabolic", linkage="ward", threshold=112),
 }
