@@ -104,7 +104,7 @@ def _cut_by_detector(programme: Programme, footage: Path, model: Path) -> None:
 
 
 def read_programmes(footage: Path, models: dict[str, Path]) -> list[Programme]:
-    """Cut each programme into shots: by the detector where `models` has weights for it, else by the labels."""
+    """Cut each programme into shots: by the detector if `models` names it, else by the labels."""
     labels = {path.stem: json.loads(path.read_bytes()) for path in sorted(footage.glob("labels/*.json"))}
     real, joined = (json.loads((LABELS / f"{k}.json").read_bytes())["programmes"] for k in ("real", "joined"))
     real = {name: label["sequences"] for name, label in labels.items() if label.get("sequences")} | real
