@@ -3,6 +3,7 @@
 python -m benchmarks.speed FOOTAGE --work-dir DIR --scenedetect PROGRAM
 """
 
+import hashlib
 import statistics
 import sys
 from pathlib import Path
@@ -77,6 +78,9 @@ def report(title: str, videos: list[Path], folder: Path, scenedetect: str, runs:
     leads = []
     for video in videos:
         tools = commands(video, folder, scenedetect)
+        # Otherwise the first tool alone would wait for the disk.
+        with video.open("rb") as file:
+            hashlib.file_digest(file, "md5")
         rounds = [{name: measure(command) for name, command in tools.items()}]
         # The slower back end would only add to the wait.
         del tools[max("opencv", "pyav", key=lambda name: rounds[0][name].seconds)]

@@ -31,10 +31,14 @@ class Thumbnail:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A frame that was left undecoded. `fetch` decodes it after all, and gives None if that fails."""
+    """A frame that was left undecoded. `fetch` decodes it after all, and gives None if that fails.
+
+    One that stands `alone` needs no other frame, so fetching it is cheap.
+    """
 
     frame: int
     fetch: Callable[[], Pixels | None]
+    alone: bool = False
 
 
 @dataclass(frozen=True, slots=True)

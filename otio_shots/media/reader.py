@@ -156,8 +156,10 @@ class VideoReader:
             frame, picture = last
             length = round(picture.duration * self._frames_per_unit)
             if span.admit(frame, length, picture.sound, picture.after_loss):
-                fetch = picture.spared and partial(self._replayer.image, picture.spared)
-                yield Skipped(frame, fetch) if fetch else Thumbnail(frame, picture.image)
+                if spared := picture.spared:
+                    yield Skipped(frame, partial(self._replayer.image, spared), spared.group.alone)
+                else:
+                    yield Thumbnail(frame, picture.image)
             elif span.passed:
                 break
         if last and not span.passed and self._decoder.failed:

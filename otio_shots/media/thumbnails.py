@@ -11,6 +11,9 @@ from otio_shots.errors import OptionError
 from otio_shots.options import Crop
 from otio_shots.values import THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH, Pixels
 
+# These need no conversion, and OpenCV samples them faster than swscale.
+_PLAIN_FORMATS = ("yuv420p", "yuv422p", "yuv444p")
+
 
 def _stored_fractions(crop: Crop, frame: av.VideoFrame) -> tuple[float, float, float, float]:
     """Return the left, top, right and bottom of an upright crop as shares of the stored picture."""
@@ -46,23 +49,45 @@ class Thumbnailer:
         width, height = (
             (THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH) if portrait else (THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT)
         )
-        # Skipped frames are fetched from another thread.
-        with self._lock:
-            sampled = self._reformatter.reformat(
-                frame,
-                2 * min(round(width / (right - left)), frame.width),
-                2 * min(round(height / (bottom - top)), frame.height),
-                "yuv420p",
-                interpolation="POINT",
-                dst_color_range=ColorRange.MPEG,
-                threads=1,
-            )
+        sampled = self._sampled(
+            frame,
+            2 * min(round(width / (right - left)), frame.width),
+            2 * min(round(height / (bottom - top)), frame.height),
+        )
         planes = []
-        for plane, shrink in zip(sampled.planes, (1, 2, 2), strict=True):
-            pixels = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
-            rows = slice(round(top * plane.height), round(bottom * plane.height))
-            columns = slice(round(left * plane.width), round(right * plane.width))
+        for pixels, shrink in zip(sampled, (1, 2, 2), strict=True):
+            rows, columns = pixels.shape
+            inside = pixels[
+                round(top * rows) : round(bottom * rows), round(left * columns) : round(right * columns)
+            ]
             size = (width // shrink, height // shrink)
-            planes.append(cv2.resize(pixels[rows, columns], size, interpolation=cv2.INTER_AREA).ravel())
+            planes.append(cv2.resize(inside, size, interpolation=cv2.INTER_AREA).ravel())
         image = cv2.cvtColor(np.concatenate(planes).reshape(-1, width), cv2.COLOR_YUV2RGB_I420)
         return np.asarray(cv2.transpose(image) if portrait else image, np.uint8)
+
+    def _sampled(self, frame: av.VideoFrame, width: int, height: int) -> list[Pixels]:
+        """Return the planes of 8-bit 4:2:0 in limited range, at that size."""
+        plain = frame.format.name in _PLAIN_FORMATS and frame.color_range != ColorRange.JPEG
+        if not plain or min(plane.line_size for plane in frame.planes) < 0:
+            # Skipped frames are fetched from another thread.
+            with self._lock:
+                frame = self._reformatter.reformat(
+                    frame,
+                    width,
+                    height,
+                    "yuv420p",
+                    interpolation="POINT",
+                    dst_color_range=ColorRange.MPEG,
+                    threads=1,
+                )
+        return [
+            np.asarray(
+                cv2.resize(
+                    np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[:, : plane.width],
+                    (width // shrink, height // shrink),
+                    interpolation=cv2.INTER_NEAREST_EXACT,
+                ),
+                np.uint8,
+            )
+            for plane, shrink in zip(frame.planes, (1, 2, 2), strict=True)
+        ]

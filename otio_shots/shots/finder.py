@@ -10,6 +10,7 @@ from otio_shots.options import Options
 from otio_shots.shots.black import BlackSplitter
 from otio_shots.shots.judge import judge
 from otio_shots.shots.shortest import ShortestShot
+from otio_shots.shots.threads import one_blas_thread
 from otio_shots.shots.trained import TrainedMethod
 from otio_shots.shots.transition import Method
 from otio_shots.shots.weights import load_weights
@@ -60,6 +61,7 @@ class BoundaryFinder:
         """Tell whether a shot is mostly held black. Ask about shots in order."""
         return self._black.covers(start, end)
 
+    @one_blas_thread()
     def _advance(self, end: int | None = None) -> list[Boundary]:
         if self._waiting:
             self._window.extend(self._waiting)

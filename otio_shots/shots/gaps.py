@@ -10,9 +10,10 @@ from otio_shots.values import Skipped, Thumbnail
 
 # Mean change in levels. Motion adds up more slowly than time, hence the power.
 _GROWTH = 0.75
-_JUMP_RATIO, _JUMP_MARGIN = 1.5, 1.0
-# In a calmer picture a cut shows in the packet sizes, and is not skipped. A faster one hides any jump.
-_SLOWEST, _FASTEST = 4.0, 20.0
+_JUMP_RATIO, _JUMP_MARGIN = 1.5, 0.5
+# The range of the speed above which a gap is fetched. Faster motion hides any jump, and blends badly.
+# Below the range a cut shows in the packet sizes of long-GOP video, and is not skipped.
+_SPEEDS, _SPEEDS_ALONE = (4.0, 7.0), (0.0, 4.0)
 
 
 class _Step(NamedTuple):
@@ -39,7 +40,8 @@ def _filled(step: _Step | None, earlier_speed: float, later_speed: float) -> lis
     if step is None:
         return []
     usual = _JUMP_RATIO * min(earlier_speed, later_speed) + _JUMP_MARGIN
-    jumps = step.speed > min(max(usual, _SLOWEST), _FASTEST)
+    slowest, fastest = _SPEEDS_ALONE if all(each.alone for each in step.skipped) else _SPEEDS
+    jumps = step.speed > min(max(usual, slowest), fastest)
     return [*(_fetched(step.skipped) if jumps else _blended(step)), step.after]
 
 

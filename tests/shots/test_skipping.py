@@ -1,8 +1,12 @@
 """Decoding less, or elsewhere, changes no result."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import av
 import cv2
+import numpy as np
 import pytest
+from threadpoolctl import threadpool_info
 
 import otio_shots
 from otio_shots.media import decode
@@ -72,6 +76,31 @@ def test_skipping_follows_a_clock_that_jumps_back(frames, tmp_path):
     part = encode(tmp_path / "part.ts", frames[:65], **NO_HINTS).read_bytes()
     (tmp_path / "joined.ts").write_bytes(2 * part)
     assert starts(otio_shots.detect(tmp_path / "joined.ts")) == [0, 41, 65, 106]
+
+
+def as_prores(path, frames):
+    return encode(path / "clip.mov", frames, 25, "prores", "yuv422p10le")
+
+
+def test_fast_motion_is_decoded_in_full(tmp_path, decoded):
+    """It would hide a cut between like shots, and its blends look like a wipe."""
+    (picture,) = take(1, 1)
+    video = as_prores(tmp_path, [np.roll(picture, 2 * n, 1) for n in range(61)])
+    assert starts(otio_shots.detect(video)) == [0]
+    assert len(decoded) == 61
+
+
+@pytest.mark.parametrize("cut", [41, 42, 43, 44])
+def test_a_faint_cut_in_a_still_picture_is_found_between_decoded_frames(tmp_path, cut):
+    one, other = (take(seed, 1)[0] // 6 + 100 for seed in (1, 2))
+    assert starts(otio_shots.detect(as_prores(tmp_path, [one] * cut + [other] * 40))) == [0, cut]
+
+
+def test_detection_leaves_the_threads_of_numpy_as_they_were(three_shots):
+    before = threadpool_info()
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(otio_shots.detect, [three_shots] * 6))
+    assert threadpool_info() == before
 
 
 @pytest.mark.parametrize(("device", "cause"), [("warp", "has no hwaccel warp"), ("drm", "hwaccel")])

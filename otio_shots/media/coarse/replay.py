@@ -20,6 +20,10 @@ class Group:
     packets: list[Packet] = field(default_factory=list)
     disposable: set[int | None] = field(default_factory=set)
 
+    @property
+    def alone(self) -> bool:
+        return len(self.packets) == 1
+
 
 @dataclass(frozen=True, order=True)
 class Spared:
@@ -45,7 +49,7 @@ class Replayer:
         codec = self._codec = self._codec or twin(self._stream.cctx)
         if group is not self._group or (self._place is None and wanted not in self._images):
             self._group, self._place, self._images = group, 0, {}
-            self._setup.restart(codec, group.packets[0], alone=len(group.packets) == 1)
+            self._setup.restart(codec, group.packets[0], alone=group.alone)
         while wanted not in self._images and self._place is not None:
             packet = group.packets[self._place] if self._place < len(group.packets) else None
             self._place = None if packet is None else self._place + 1
