@@ -8,24 +8,17 @@ from threading import Lock
 from threadpoolctl import ThreadpoolController
 
 _controller = cache(ThreadpoolController)
-_lock, _limit, _holders = Lock(), ExitStack(), 0
+_limiting = Lock()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """Our products are small, and between them BLAS's threads spin on the cores that decode.
 
-    The limit holds for the whole process, so the last of several analyses lifts it.
+    The limit may hold for the whole process. A second thread would take it for the value to restore.
     """
-    global _holders
-    with _lock:
-        if not _holders:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _holders += 1
-    try:
+    with ExitStack() as stack:
+        if _limiting.acquire(blocking=False):
+            stack.callback(_limiting.release)
+            stack.enter_context(_controller().limit(limits=1, user_api="blas"))
         yield
-    finally:
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                _limit.close()
