@@ -166,7 +166,7 @@ class Options:
             )
 
     @classmethod
-    def parse(cls, **values: object) -> "Options":
+    def parse(cls, **values: object) -> Options:
         """Check and convert the values. None leaves an option at its default."""
         parsers = {option.name: option.metadata["parse"] for option in fields(cls)}
         parsed = {}

@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeAlias
 
 from otio_shots.errors import InputError
 from otio_shots.media.ahead import ahead
@@ -22,8 +21,8 @@ from otio_shots.shots.finder import FILE_BLOCK, BoundaryFinder
 from otio_shots.shots.gaps import fill_gaps
 from otio_shots.values import Boundary, Damage, Detection, Media, Sequence, Shot, Thumbnail
 
-Finding: TypeAlias = Boundary | Shot | Sequence
-Progress: TypeAlias = Callable[[int, int], None]
+type Finding = Boundary | Shot | Sequence
+type Progress = Callable[[int, int], None]
 
 
 class Analysis:

@@ -19,7 +19,7 @@ class Time:
     text: str
 
     @classmethod
-    def parse(cls, value: object) -> "Time":
+    def parse(cls, value: object) -> Time:
         if isinstance(value, cls):
             return value
         text = f"{float(value):.9f}" if isinstance(value, float | Fraction) else str(value).strip()

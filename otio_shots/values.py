@@ -3,20 +3,18 @@
 Frames count from 0 at the first picture of the media, whatever its timecode. Ranges are half-open.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Pixels: TypeAlias = "NDArray[np.uint8]"
-Floats: TypeAlias = "NDArray[np.float32]"
-BoundaryKind: TypeAlias = Literal["cut", "dissolve", "fade", "wipe"]
+type Pixels = NDArray[np.uint8]
+type Floats = NDArray[np.float32]
+type BoundaryKind = Literal["cut", "dissolve", "fade", "wipe"]
 
 THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT = 128, 72
 

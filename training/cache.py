@@ -5,11 +5,9 @@ import hashlib
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from otio_shots.outputs import replacing
 
-T = TypeVar("T")
 _ROOT = Path(__file__).parent.parent
 
 
@@ -20,7 +18,7 @@ def fingerprint(recipe: object, *code: str) -> str:
     return hashlib.sha256(repr((recipe, trees)).encode()).hexdigest()[:16]
 
 
-def cached(path: Path, make: Callable[[], T]) -> T:
+def cached[T](path: Path, make: Callable[[], T]) -> T:
     if not path.exists():
         with replacing(path) as temporary:
             temporary.write_bytes(pickle.dumps(make()))

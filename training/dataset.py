@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from training.footage import Video
 from training.programmes import Editor, Programme, as_labelled
 
 FOLDS = 5
-T = TypeVar("T")
 
 
 def split_into_folds(videos: list[Video]) -> list[list[Video]]:
@@ -29,7 +27,7 @@ def unseen_weights(folds: list[list[Video]], folder: Path) -> dict[Video, Path]:
     return {video: fold_weights(folder, fold) for fold, videos in enumerate(folds) for video in videos}
 
 
-def from_programmes(
+def from_programmes[T](
     convert: Callable[[Programme], T], videos: list[Video], programmes: int, seed: list[int]
 ) -> dict[str, list[T]]:
     """Convert the videos, and programmes cut from them alone, so that any fold can be left out."""

@@ -1,7 +1,5 @@
 """Small drawing tools for synthetic footage. A clip is a list of thumbnails, never changed in place."""
 
-from typing import TypeAlias, TypeVar
-
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,14 +7,13 @@ from numpy.typing import ArrayLike
 from otio_shots.values import THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH, Floats, Pixels
 
 HEIGHT, WIDTH = THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH
-Clip: TypeAlias = list[Pixels]
-Random: TypeAlias = np.random.Generator
-T = TypeVar("T")
+type Clip = list[Pixels]
+type Random = np.random.Generator
 
 Y, X = (np.mgrid[:HEIGHT, :WIDTH] / np.array([HEIGHT, WIDTH])[:, None, None] - 0.5).astype(np.float32)
 
 
-def pick(random: Random, weights: dict[T, float]) -> T:
+def pick[T](random: Random, weights: dict[T, float]) -> T:
     shares = np.array(list(weights.values()), float)
     return list(weights)[random.choice(len(shares), p=shares / shares.sum())]
 

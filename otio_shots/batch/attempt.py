@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from otio_shots.errors import OtioShotsError, OutputError
 from otio_shots.job import Job, Outcome, run_job
@@ -25,8 +25,8 @@ class Failure:
     passing: bool = False
 
 
-Result: TypeAlias = Outcome | Failure
-Report: TypeAlias = Callable[[Frames], None]
+type Result = Outcome | Failure
+type Report = Callable[[Frames], None]
 
 
 class _NotReadyError(OtioShotsError):

@@ -23,7 +23,7 @@ def send(pipe: Any, message: object) -> None:
     pipe.flush()
 
 
-def relay(pipe: BinaryIO, messages: "SimpleQueue[Any]") -> None:
+def relay(pipe: BinaryIO, messages: SimpleQueue[Any]) -> None:
     """Queue what the other process sends, and None once it has gone."""
     with pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
@@ -31,7 +31,7 @@ def relay(pipe: BinaryIO, messages: "SimpleQueue[Any]") -> None:
     messages.put(None)
 
 
-def _serve(requests: "SimpleQueue[Any]", replies: BinaryIO) -> None:
+def _serve(requests: SimpleQueue[Any], replies: BinaryIO) -> None:
     # A broken installation must not pass for a file that crashes the decoder.
     import otio_shots.exports.write
     import otio_shots.pipeline  # noqa: F401
@@ -45,7 +45,7 @@ def _serve(requests: "SimpleQueue[Any]", replies: BinaryIO) -> None:
         send(replies, result)
 
 
-def _end_with_parent(pipe: BinaryIO, requests: "SimpleQueue[Any]") -> None:
+def _end_with_parent(pipe: BinaryIO, requests: SimpleQueue[Any]) -> None:
     relay(pipe, requests)
     # At once: a write begun later could leave a temporary file that the next watcher has not seen.
     _thread.interrupt_main(signal.SIGTERM)

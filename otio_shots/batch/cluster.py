@@ -80,7 +80,7 @@ class ClusterWorkers(Workers):
         self._folders.update(output.parent for output in job.outputs)
         future.add_done_callback(lambda _: self._news.put((job, lambda: self._result(job, future))))
 
-    def _result(self, job: Job, future: "Future[Result]") -> Result:
+    def _result(self, job: Job, future: Future[Result]) -> Result:
         self._futures.discard(future)
         try:
             result: Result = future.result()

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import TypeAlias
 
 from otio_shots.batch.attempt import Frames, Result
 from otio_shots.batch.processes import Processes
 from otio_shots.errors import OptionError
 from otio_shots.job import Job
 
-News: TypeAlias = Frames | Result
+type News = Frames | Result
 
 
 class Workers:
@@ -57,14 +56,9 @@ class LocalWorkers(Workers):
         self._threads.shutdown()
 
 
-def _cores() -> int:
-    # A container or `taskset` may allow fewer than the machine has.
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def start_workers(count: int | None, scheduler: str | None, warn: Callable[[str], None]) -> Workers:
     if scheduler is None:
-        return LocalWorkers(count or _cores())
+        return LocalWorkers(count or os.process_cpu_count() or 1)
     try:
         from otio_shots.batch.cluster import ClusterWorkers
     except ModuleNotFoundError:

@@ -27,7 +27,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def _as_click_option(option: "Field[Any]") -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _as_click_option(option: Field[Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def check(context: click.Context, parameter: click.Parameter, value: str | None) -> object:
         try:
             return None if value is None else option.metadata["parse"](value)

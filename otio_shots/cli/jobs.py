@@ -1,7 +1,5 @@
 """What `detect` and `watch` share: where jobs run, and what is said of each."""
 
-from __future__ import annotations
-
 import signal
 import sys
 from collections.abc import Callable, Collection, Iterator

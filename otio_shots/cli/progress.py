@@ -1,7 +1,5 @@
 """Showing how far `detect` is: not at all, as JSON Lines, or as one bar for all its videos."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeAlias
 
-Warn: TypeAlias = Callable[[str], None]
+type Warn = Callable[[str], None]
 
 # Surrogates stand for the bytes of a file name that are not Unicode.
 NOT_TEXT = "\0\ud800-\udfff"

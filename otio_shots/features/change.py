@@ -43,7 +43,7 @@ def _histograms(colours: Pixels) -> Floats:
     quarter = (np.arange(height) * 2 // height)[:, None] * 2 + np.arange(width) * 2 // width
     places = bins + 125 * quarter + 500 * np.arange(time)[:, None, None]
     counts = np.bincount(places.ravel(), minlength=500 * time).reshape(time, 4, 125)
-    return counts.astype(np.float32) / np.float32(height * width)
+    return np.asarray(counts.astype(np.float32) / np.float32(height * width))
 
 
 def _colour_measures(colours: Pixels, plane: Floats) -> Iterator[Floats]:

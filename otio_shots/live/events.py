@@ -1,12 +1,12 @@
 """The events of a stream, as the dictionaries that become its JSON lines."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from otio_shots.pipeline import Finding
 from otio_shots.timecode import format_timecode
 from otio_shots.values import Boundary, Damage, Media, Shot
 
-Event: TypeAlias = dict[str, Any]
+type Event = dict[str, Any]
 
 SCHEMA_VERSION = 1
 

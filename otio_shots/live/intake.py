@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from queue import Empty, Queue
 from threading import Event, Thread
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from otio_shots.errors import InputError, OutputError
 from otio_shots.live.events import Notice, gap
@@ -31,7 +31,7 @@ class Opened(NamedTuple):
     start: int
 
 
-Arrival: TypeAlias = Opened | Thumbnail | Damage | Notice
+type Arrival = Opened | Thumbnail | Damage | Notice
 
 
 class Intake:

@@ -20,7 +20,7 @@ def _rate(value: object) -> Fraction:
     try:
         parts = [getattr(value, part) for part in ("numerator", "denominator") if hasattr(value, part)]
         rate = Fraction(*parts) if parts else Fraction(str(value))
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         rate = Fraction(0)
     if not Fraction(1, 1000) <= rate <= 1000:
         raise OptionError(f"rate cannot be {value!r}: give frames a second, such as 25 or '30000/1001'")

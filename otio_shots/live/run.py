@@ -70,12 +70,12 @@ class Run:
             raise InputError(f"{self.name}: no frame has been analysed")
         return self._reporter.detection()
 
-    def _run(self) -> Generator[Event, None, None]:
+    def _run(self) -> Generator[Event]:
         self._intake.start()
         try:
             while (batch := self._intake.batch()) is not None:
                 yield from self._analyse(batch)
-        except (GeneratorExit, KeyboardInterrupt, SystemExit):
+        except GeneratorExit, KeyboardInterrupt, SystemExit:
             self.stop()
             while (batch := self._intake.batch()) is not None:
                 self._analyse(batch)

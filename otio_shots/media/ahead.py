@@ -4,13 +4,11 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
 
-T = TypeVar("T")
 _BATCH, _BATCHES = 8, 8
 
 
-def ahead(items: Iterator[T]) -> Generator[T, None, None]:
+def ahead[T](items: Iterator[T]) -> Generator[T]:
     """Close the result before whatever `items` reads from."""
     pool = ThreadPoolExecutor(1)
     try:

@@ -43,7 +43,7 @@ def on_hardware(original: VideoCodecContext, device: str) -> VideoCodecContext:
         raise OptionError(f"this build of PyAV has no hwaccel {device}; it has {offered}")
     try:
         codec = twin(original, HWAccel(device, allow_software_fallback=False))
-    except (av.FFmpegError, NotImplementedError):
+    except av.FFmpegError, NotImplementedError:
         codec = None
     if not codec or not codec.is_hwaccel:
         raise OptionError(
@@ -75,9 +75,9 @@ class CodecSetup:
     deblock: bool
 
     @classmethod
-    def choose(cls, stream: VideoStream, *, deblock: bool | None, prompt: bool) -> "CodecSetup":
+    def choose(cls, stream: VideoStream, *, deblock: bool | None, prompt: bool) -> CodecSetup:
         """Each thread holds a frame back, so `prompt` uses only as many as a sixth of a second allows."""
-        threads = min((os.cpu_count() or 1) + 1, _MOST_THREADS)
+        threads = min((os.process_cpu_count() or 1) + 1, _MOST_THREADS)
         if prompt:
             threads = min(int(fraction(stream.guessed_rate) / 6) or 1, threads)
         return cls(threads, not is_large(stream) if deblock is None else deblock)

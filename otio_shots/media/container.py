@@ -54,7 +54,7 @@ def _open(path: Path, format_name: str | None, **options: str) -> InputContainer
             options=DECODER_LIMITS,
             container_options={"protocol_whitelist": "file", **options},
         )
-    except (av.FFmpegError, OSError, MemoryError):
+    except av.FFmpegError, OSError, MemoryError:
         raise InputError(f"{path}: not a video, or its index is missing or damaged") from None
 
 

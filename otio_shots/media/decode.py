@@ -76,7 +76,7 @@ class Decoder(Inspector):
         self.stamps = Stamps()
         self.first: av.VideoFrame | None = None
 
-    def pictures(self, packets: Iterable["av.Packet[Any] | Spared | None"]) -> Iterator[Picture]:
+    def pictures(self, packets: Iterable[av.Packet[Any] | Spared | None]) -> Iterator[Picture]:
         """Yield pictures in the order shown.
 
         None stands for lost packets. After it, or after an empty packet, decoding starts afresh.
@@ -98,7 +98,7 @@ class Decoder(Inspector):
             if packet is None:
                 self.fail()
 
-    def _codec(self, packet: "av.Packet[Any]") -> VideoCodecContext:
+    def _codec(self, packet: av.Packet[Any]) -> VideoCodecContext:
         codec = cast(VideoStream, packet.stream).cctx
         if self._hardware and self.first is None:
             # Only the container's own decoder tells the rotation, on which a crop depends.
@@ -111,7 +111,7 @@ class Decoder(Inspector):
         self.stamps.restart()
         return codec
 
-    def _note(self, packet: "av.Packet[Any]") -> None:
+    def _note(self, packet: av.Packet[Any]) -> None:
         self.stamps.sent(packet)
         # Video that refreshes a strip at a time marks its packets, but no frame, as key.
         self._key_pts = packet.pts if packet.is_keyframe else self._key_pts
@@ -132,10 +132,10 @@ class Decoder(Inspector):
         ):
             self.fail()
 
-    def _decode(self, codec: VideoCodecContext, packet: "av.Packet[Any] | None") -> Iterator[Picture]:
+    def _decode(self, codec: VideoCodecContext, packet: av.Packet[Any] | None) -> Iterator[Picture]:
         try:
             frames = codec.decode(packet)
-        except (av.FFmpegError, MemoryError):
+        except av.FFmpegError, MemoryError:
             self.fail(codec.reorder_depth)
             return
         for frame in frames:

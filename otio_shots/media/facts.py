@@ -65,7 +65,7 @@ def describe(
     container: InputContainer,
     stream: VideoStream,
     first: av.VideoFrame,
-    opening: "av.Packet[Any] | None",
+    opening: av.Packet[Any] | None,
     rate: Fraction,
 ) -> Media:
     """Gather the facts from the first frame and its packet.

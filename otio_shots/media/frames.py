@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import dropwhile, groupby, islice
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 import av
 import numpy as np
@@ -18,8 +18,7 @@ from otio_shots.media.container import format_of, main_video_stream
 from otio_shots.media.facts import fraction
 from otio_shots.media.images import ImageSequence
 
-Content = TypeVar("Content", av.VideoFrame, "av.Packet[Any]")
-Timed: TypeAlias = tuple[int | None, Content]
+type Timed[Content: (av.VideoFrame, av.Packet[Any])] = tuple[int | None, Content]
 
 # Elsewhere the clock may be reset in mid-file, so a number is known only by reading from the start.
 _INDEXED_FORMATS = {"mov", "matroska", "mxf"}
@@ -34,7 +33,7 @@ def is_indexed(container: InputContainer) -> bool:
     return isinstance(container, ImageSequence) or format_of(container) in _INDEXED_FORMATS
 
 
-def coded(container: InputContainer, stream: VideoStream) -> "Iterator[Timed[av.Packet[Any]]]":
+def coded(container: InputContainer, stream: VideoStream) -> Iterator[Timed[av.Packet[Any]]]:
     """Yield the packets of a stream in which each is one whole picture."""
     with suppress(av.FFmpegError):
         for packet in container.demux(stream):
@@ -45,7 +44,7 @@ def coded(container: InputContainer, stream: VideoStream) -> "Iterator[Timed[av.
 def decoded(container: InputContainer, stream: VideoStream) -> Iterator[Timed[av.VideoFrame]]:
     """Yield the pictures that can be decoded, in the order shown."""
 
-    def decode(packet: "av.Packet[Any] | None") -> Iterator[Timed[av.VideoFrame]]:
+    def decode(packet: av.Packet[Any] | None) -> Iterator[Timed[av.VideoFrame]]:
         with suppress(av.FFmpegError):
             for frame in stream.cctx.decode(packet):
                 yield frame.dts if container.format.name == "avi" else frame.best_effort_timestamp, frame
@@ -60,7 +59,7 @@ def decoded(container: InputContainer, stream: VideoStream) -> Iterator[Timed[av
 
 
 @dataclass(frozen=True, slots=True)
-class Shown(Generic[Content]):
+class Shown[Content: (av.VideoFrame, av.Packet[Any])]:
     """A picture, its number, and its exact time from frame 0."""
 
     frame: int
@@ -68,7 +67,7 @@ class Shown(Generic[Content]):
     content: Content
 
 
-class FrameReader(Generic[Content]):
+class FrameReader[Content: (av.VideoFrame, av.Packet[Any])]:
     """Goes forward through a video, and seeks where that saves decoding.
 
     `read` is `decoded` or `coded`. `shift` turns the source's present clock into seconds from frame 0.
@@ -198,7 +197,9 @@ class FrameReader(Generic[Content]):
         yield from pictures
 
 
-def _across_cut(before: list[Shown[Content]], after: list[Shown[Content]]) -> list[Shown[Content]]:
+def _across_cut[Content: (av.VideoFrame, av.Packet[Any])](
+    before: list[Shown[Content]], after: list[Shown[Content]]
+) -> list[Shown[Content]]:
     """Return those pictures of the last number before a cut that already show the next shot.
 
     The detector saw only the first picture of each number, so the cut lies at the greatest change between.
@@ -209,12 +210,12 @@ def _across_cut(before: list[Shown[Content]], after: list[Shown[Content]]) -> li
     return before[int(np.abs(np.diff(images, axis=0)).sum(axis=(1, 2, 3)).argmax()) + 1 :]
 
 
-def _glimpse(content: "av.VideoFrame | av.Packet[Any]") -> Any:
+def _glimpse(content: av.VideoFrame | av.Packet[Any]) -> Any:
     with suppress(av.FFmpegError):
         for frame in [content] if isinstance(content, av.VideoFrame) else content.decode():
             return frame.to_ndarray(width=32, height=18, format="rgb24", interpolation="AREA")
     return np.zeros((18, 32, 3))
 
 
-def _is_key(content: "av.VideoFrame | av.Packet[Any]") -> bool:
+def _is_key(content: av.VideoFrame | av.Packet[Any]) -> bool:
     return content.key_frame if isinstance(content, av.VideoFrame) else content.is_keyframe

@@ -39,7 +39,7 @@ class ImageSequence:
     def seek(self, offset: int, **_: object) -> None:
         self._next = max(bisect_right(self.images.frames, offset) - 1, 0)
 
-    def demux(self, stream: VideoStream) -> Iterator["av.Packet[Any]"]:
+    def demux(self, stream: VideoStream) -> Iterator[av.Packet[Any]]:
         while self._next < len(self.images.frames):
             frame = self.images.frames[self._next]
             self._next += 1

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import pairwise
 from math import gcd
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from otio_shots.values import Damage, Numbering
 
@@ -18,7 +18,7 @@ _NUMBERED = re.compile(rf"(.*?)(\d{{1,18}})(\D*{_SUFFIX})", _FLAGS)
 _PATTERN = re.compile(rf"(.*?)(#+|%\d{{0,2}}d)(\D*{_SUFFIX})", _FLAGS)
 
 # The digits of each file, by the text before and after them.
-_Listing: TypeAlias = dict[tuple[str, str], list[str]]
+type _Listing = dict[tuple[str, str], list[str]]
 
 
 class Images(NamedTuple):

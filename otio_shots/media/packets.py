@@ -59,7 +59,7 @@ class FilePackets:
         # FFmpeg takes Matroska's from the first packet that it finds.
         return 0 if self._start_is_broken else self._stream.start_time or 0
 
-    def sought(self, pts: int) -> Iterator["Packet | None"]:
+    def sought(self, pts: int) -> Iterator[Packet | None]:
         """Read from the keyframe before that time, or from nowhere if the index fails."""
         try:
             self._container.seek(max(pts, self._first_stamp), stream=self._stream)
@@ -67,11 +67,11 @@ class FilePackets:
             return iter(())
         return self.read(sought=True)
 
-    def rewound(self) -> Iterator["Packet | None"]:
+    def rewound(self) -> Iterator[Packet | None]:
         self._container.seek(0, unsupported_byte_offset=True)
         return self.read(sought=True)
 
-    def read(self, *, sought: bool = False) -> Iterator["Packet | None"]:
+    def read(self, *, sought: bool = False) -> Iterator[Packet | None]:
         self.ends_early, self.last = False, None
         packets = self._sound(self._checked(sought))
         head: list[Packet | None] = []
@@ -89,7 +89,7 @@ class FilePackets:
                 waiting = packet is None
                 yield packet
 
-    def _checked(self, sought: bool) -> Iterator["Packet | None"]:
+    def _checked(self, sought: bool) -> Iterator[Packet | None]:
         """Yield every packet, with None where the container's own structure is broken."""
         last = None
         try:
@@ -106,12 +106,12 @@ class FilePackets:
                         self._note(last := packet)
                     yield packet
                 self.ends_early = not framing.is_complete() or self._promises_more(last)
-        except (av.FFmpegError, OSError):
+        except av.FFmpegError, OSError:
             self.ends_early = True
         if self.ends_early:
             yield None
 
-    def _demuxed(self) -> Iterator["Packet | None"]:
+    def _demuxed(self) -> Iterator[Packet | None]:
         codec = self._stream.cctx.codec
         packets: Iterator[Packet] = (packet for packet in self._container.demux(self._stream) if packet.size)
         if self._format == "dv" and self._path:
@@ -130,7 +130,7 @@ class FilePackets:
         if not packet.is_discard and (packet.is_keyframe or not earlier):
             self.last = packet
 
-    def _promises_more(self, last: "Packet | None") -> bool:
+    def _promises_more(self, last: Packet | None) -> bool:
         """Tell whether the index or the stated length goes on past the last packet."""
         stream, index = self._stream, self._stream.index_entries
         if last is None or last.dts is None or self._format not in ("mov", "avi", "mxf"):
@@ -142,7 +142,7 @@ class FilePackets:
         read = last.dts + (last.duration or 0) - (index[0].timestamp if index else 0)
         return (stream.duration - read) * fraction(stream.time_base) > 0.5
 
-    def _sound(self, packets: Iterator["Packet | None"]) -> Iterator["Packet | None"]:
+    def _sound(self, packets: Iterator[Packet | None]) -> Iterator[Packet | None]:
         """Put None for a packet that is flagged as corrupt, or that runs into a broken stretch."""
         held = deque(islice(packets, _LOOK_AHEAD))
         while held:
@@ -158,7 +158,7 @@ class FilePackets:
             else:
                 yield packet
 
-    def _is_join(self, packets: "list[Packet | None]") -> bool:
+    def _is_join(self, packets: list[Packet | None]) -> bool:
         """Tell whether a transport stream's packet count broke only because a new recording starts."""
         stamps = [None if packet is None else _stamp(packet) for packet in packets]
         if self._format != "mpegts":

@@ -53,7 +53,7 @@ class VideoReader:
         *,
         coarse: bool = False,
         deblock: bool | None = None,
-        packets: "Iterable[av.Packet[Any] | None] | None" = None,
+        packets: Iterable[av.Packet[Any] | None] | None = None,
         on_frame: Callable[[int, int | None, float | None], None] | None = None,
     ) -> None:
         self._container, self._name, self._on_frame = container, name, on_frame
@@ -87,7 +87,7 @@ class VideoReader:
         self.start, self.damage = self.span.start, self.span.damage
         self.end = max(min(self.span.stop or self.media.frames, self.media.frames), self.start)
 
-    def _decoded(self, packets: "Iterable[av.Packet[Any] | None]") -> Iterator[Picture]:
+    def _decoded(self, packets: Iterable[av.Packet[Any] | None]) -> Iterator[Picture]:
         return self._decoder.pictures(self._sparing(packets) if self._sparing else packets)
 
     def _rate(self, first: av.VideoFrame) -> Fraction:

@@ -1,12 +1,12 @@
 """Where FFmpeg only counts packets for timestamps, a lost packet would move all later frames. Not so here."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import av
 from av.video.stream import VideoStream
 
-Packet: TypeAlias = "av.Packet[Any]"
+type Packet = av.Packet[Any]
 
 _AVI_CHUNK_HEADER_BYTES = 8
 
@@ -16,7 +16,7 @@ def _delay(packet: Packet, units: int) -> None:
     packet.pts = None if packet.pts is None else packet.pts + units
 
 
-def by_index(packets: Iterator[Packet], stream: VideoStream) -> Iterator["Packet | None"]:
+def by_index(packets: Iterator[Packet], stream: VideoStream) -> Iterator[Packet | None]:
     """Time the packets of an AVI file by its index. None stands for those that only the index has."""
     index, entry, lost = stream.index_entries, 0, 0
     for packet in packets:
@@ -31,7 +31,7 @@ def by_index(packets: Iterator[Packet], stream: VideoStream) -> Iterator["Packet
         yield packet
 
 
-def by_position(packets: Iterator[Packet]) -> Iterator["Packet | None"]:
+def by_position(packets: Iterator[Packet]) -> Iterator[Packet | None]:
     """Time frames that all have one size, and so lie evenly spaced, by their place in the file."""
     sizes: set[int] = set()
     stride = lost = 0

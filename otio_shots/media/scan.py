@@ -13,7 +13,7 @@ from otio_shots.media.recount import Packet
 _MOST_PACKETS_HELD = 3000
 
 
-def _groups(packets: Iterator["Packet | None"]) -> Iterator["list[Packet | None]"]:
+def _groups(packets: Iterator[Packet | None]) -> Iterator[list[Packet | None]]:
     """Yield the packets from each keyframe that has a timestamp up to the next."""
     group: list[Packet | None] = []
     for packet in packets:
@@ -26,8 +26,8 @@ def _groups(packets: Iterator["Packet | None"]) -> Iterator["list[Packet | None]
 
 
 def skip_to(
-    frame: int, packets: Iterator["Packet | None"], clock: FrameClock, wrap: int
-) -> tuple[Iterator["Packet | None"], FrameClock]:
+    frame: int, packets: Iterator[Packet | None], clock: FrameClock, wrap: int
+) -> tuple[Iterator[Packet | None], FrameClock]:
     """Return the packets from the last keyframe up to `frame`, and the clock as it stands before them."""
     groups = _groups(packets)
     kept: list[Packet | None] = []

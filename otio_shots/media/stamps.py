@@ -20,7 +20,7 @@ class Stamps:
         self._only_forward = True
         self._delay: int | None = None
 
-    def sent(self, packet: "av.Packet[Any]") -> None:
+    def sent(self, packet: av.Packet[Any]) -> None:
         self._only_forward &= packet.pts is not None and (
             self._sent_pts is None or packet.pts > self._sent_pts
         )

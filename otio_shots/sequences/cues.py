@@ -6,13 +6,12 @@ two. So it is one cue of several.
 """
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Values: TypeAlias = NDArray[np.float64]
-Each = TypeVar("Each")
+type Values = NDArray[np.float64]
 
 # A gap is judged by this many shots on each side, so each shot must know its distance to twice as many.
 SIDE = 12
@@ -41,7 +40,7 @@ def _pair_weights(later: int) -> Values:
 _PAIR_WEIGHTS = [_pair_weights(later) for later in range(1, 2 * SIDE)]
 
 
-class Cues(NamedTuple, Generic[Each]):
+class Cues[Each](NamedTuple):
     """A value for each gap between two shots, or the weight of each cue.
 
     Attributes

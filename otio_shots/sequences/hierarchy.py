@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 # The earlier shot, the later shot and their distance.
-Link: TypeAlias = tuple[int, int, float]
+type Link = tuple[int, int, float]
 
 
 class Merge(NamedTuple):

@@ -18,7 +18,7 @@ class Settings:
     threshold: float | None = None
 
     @staticmethod
-    def of(options: Options) -> "Settings":
+    def of(options: Options) -> Settings:
         """Return the method's preset, with the parts that the options replace."""
         signature = options.sequence_signature or METHOD_SIGNATURES[options.sequence_method]
         preset = _PRESETS[options.sequence_method]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ from otio_shots.sequences.appearance import appearance
 from otio_shots.values import Floats, Pixels
 
 # Compares m rows with n others, and returns (n, m).
-Distance: TypeAlias = Callable[[Floats, Floats], Floats]
+type Distance = Callable[[Floats, Floats], Floats]
 
 _BINS = 16 * 4 * 4
 # The paper does not say how durations become similarities: this far apart, nothing is left.

@@ -26,8 +26,8 @@ _SIDE = 10
 _CLUSTERS = [2, 2, 2, 2, 3, 3, 3, 4, 4, 5]
 
 
-def _log(value: float, floor: float) -> float:
-    return math.log(max(value, 0) + floor)
+def _log(value: float | np.floating, floor: float) -> float:
+    return math.log(max(float(value), 0) + floor)
 
 
 def _camera_move(one: Keypoints, other: Keypoints) -> list[float]:
@@ -72,7 +72,8 @@ def ensemble_evidence(sides: Pixels) -> list[float]:
     within = sorted(float(together[side, side].mean()) for side in (before, after))
     spread = sorted(float(apart[side, side].mean()) for side in (before, after))
     gaps = [apart[before, after].min(), apart[_SIDE - 1, _SIDE], apart[before, after].mean(), *spread]
-    return [across.mean(), across.max(), across[-1, 0], *within, *(_log(gap, 0.01) for gap in gaps)]
+    links = map(float, (across.mean(), across.max(), across[-1, 0]))
+    return [*links, *within, *(_log(gap, 0.01) for gap in gaps)]
 
 
 def _flow_evidence(greys: Pixels) -> list[float]:
@@ -153,10 +154,10 @@ def _proposer_evidence(proposal: Proposal) -> list[float]:
     scores = proposal.scores.clip(-10, 10)
     kinds = [float(proposal.kind == kind) for kind in ("fade", "wipe")]
     peaks = scores[:, CUT].max(), scores[:, INSIDE].max(), scores[:, INSIDE].mean()
-    return [proposal.logit, *peaks, *kinds, math.log1p(proposal.end - proposal.start)]
+    return [proposal.logit, *map(float, peaks), *kinds, math.log1p(proposal.end - proposal.start)]
 
 
-def _across_and_beside(rows: Floats) -> list[float]:
+def _across_and_beside(rows: NDArray[np.floating]) -> list[float]:
     """From rows for the pairs before, across and after, give an account that ignores the way of time."""
     before, across, after = rows
     return [*across, *np.minimum(before, after), *np.maximum(before, after)]

@@ -15,7 +15,7 @@ KINDS: tuple[BoundaryKind, ...] = ("dissolve", "fade", "wipe")
 
 
 def dense(weights: Mapping[str, Floats], name: str, rows: Floats) -> Floats:
-    return rows @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+    return np.asarray(rows @ weights[f"{name}.weight"].T + weights[f"{name}.bias"])
 
 
 def score_ticks(weights: Mapping[str, Floats], measures: Floats) -> Floats:

@@ -35,7 +35,7 @@ def load_weights(path: Path | None) -> Mapping[str, Floats]:
         weights = _read(path)
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
-    except (ValueError, AttributeError, EOFError, MemoryError, zipfile.BadZipFile):
+    except ValueError, AttributeError, EOFError, MemoryError, zipfile.BadZipFile:
         raise InputError(f"{path}: not a file of weights") from None
     layout = {name: array.shape for name, array in weights.items() if np.isfinite(array).all()}
     if layout != {name: array.shape for name, array in _shipped().items()}:

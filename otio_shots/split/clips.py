@@ -34,7 +34,7 @@ def _ticks_a_second(rate: Fraction) -> int:
 class _Clip:
     """One open clip. Times count from frame 0 of the source."""
 
-    def __init__(self, output: OutputContainer, writer: "ClipWriter", start: int, first: Shown[Any]):
+    def __init__(self, output: OutputContainer, writer: ClipWriter, start: int, first: Shown[Any]):
         self._output, self._writer = output, writer
         media, source = writer.media, writer.reader.stream
         self._start = self._sound_reached = first.seconds
@@ -60,7 +60,7 @@ class _Clip:
         ]
         self._samples = [0] * len(self._sound)
 
-    def _mux_pictures(self, packets: "list[av.Packet[Any]]") -> None:
+    def _mux_pictures(self, packets: list[av.Packet[Any]]) -> None:
         """Packets wait for their length, which is known only once the next picture has come."""
         self._waiting += packets
         if self._first_dts is None and packets:

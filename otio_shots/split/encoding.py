@@ -96,7 +96,7 @@ class PictureEncoder:
             return max(frame.width & ~1, 2), max(frame.height & ~1, 2)
         return frame.width, frame.height
 
-    def encode(self, frame: av.VideoFrame, pts: int) -> "list[av.Packet[Any]]":
+    def encode(self, frame: av.VideoFrame, pts: int) -> list[av.Packet[Any]]:
         codec = self.stream.cctx
         frame = self._reformatter.reformat(
             frame,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import cv2
 
@@ -22,7 +22,7 @@ from otio_shots.split.stills import best_still
 from otio_shots.timeline.cutlist import CutList
 from otio_shots.values import Media
 
-Files: TypeAlias = list[tuple[Piece, Path]]
+type Files = list[tuple[Piece, Path]]
 
 
 def _encoding(media: Media, options: SplitOptions) -> Encoding:

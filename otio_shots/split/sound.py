@@ -40,7 +40,7 @@ class Track:
         self._shift: Fraction | None = None
         self._expected: int | None = None
 
-    def decode(self, packet: "av.Packet[Any]") -> None:
+    def decode(self, packet: av.Packet[Any]) -> None:
         # A damaged packet leaves a gap, which is filled with silence.
         with suppress(av.FFmpegError):
             for frame in self.stream.decode(packet):
@@ -107,7 +107,7 @@ class Sound:
         self._packets = self._demuxed()
         self._reached = Fraction(0)
 
-    def _demuxed(self) -> "Iterator[av.Packet[Any]]":
+    def _demuxed(self) -> Iterator[av.Packet[Any]]:
         with suppress(av.FFmpegError):
             yield from self._container.demux([track.stream for track in self.tracks])
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 import opentimelineio as otio
 
@@ -26,8 +26,6 @@ from otio_shots.timeline.rows import check_cuts, opening_at
 from otio_shots.timeline.sources import exact_rate, find_sources, looks_drop_frame
 from otio_shots.timeline.stored import FORMAT_VERSION, KEY, MAX_CLIPS, check_range, check_version, typed
 from otio_shots.values import Boundary, Damage, Media, Shot
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ def _builtin(value: Any) -> Any:
     return [_builtin(item) for item in value] if isinstance(value, otio._otio.AnyVector) else value
 
 
-def _ours(owner: otio.core.SerializableObjectWithMetadata, kind: type[T]) -> T:
+def _ours[T](owner: otio.core.SerializableObjectWithMetadata, kind: type[T]) -> T:
     try:
         return typed(_builtin(owner.metadata.get(KEY, {})), kind)
     except ValueError as error:

@@ -3,7 +3,7 @@
 import math
 import re
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -17,8 +17,6 @@ MAX_FRAMES = 10**10
 MAX_RATE = 10_000
 MAX_CHANNELS = 256
 MAX_CLIPS = 100_000
-
-T = TypeVar("T")
 
 
 def _fraction(kind: type, value: object) -> Fraction:
@@ -40,7 +38,7 @@ def as_json(value: object) -> str:
     return msgspec.json.encode(value, enc_hook=_as_builtin).decode()
 
 
-def typed(data: object, kind: type[T]) -> T:
+def typed[T](data: object, kind: type[T]) -> T:
     """Return plain data as `kind`, or raise a ValueError that names the field at fault."""
     return msgspec.convert(data, kind, strict=False, dec_hook=_fraction)
 

@@ -28,7 +28,7 @@ class Places:
     state: Path
 
     @classmethod
-    def of(cls, folder: Path, output_dir: Path | None, state: Path | None) -> "Places":
+    def of(cls, folder: Path, output_dir: Path | None, state: Path | None) -> Places:
         if not os.path.isdir(folder):  # noqa: PTH112
             raise InputError(f"{folder}: is not a folder")
         return cls(folder, output_dir or folder, state or (output_dir or folder) / STATE_NAME)

@@ -1,7 +1,5 @@
 """`otio-shots detect`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _DEFAULTS = SplitOptions()
 
 
-def _with_source(cuts: "CutList", source: Path, timeline: Path) -> "CutList":
+def _with_source(cuts: CutList, source: Path, timeline: Path) -> CutList:
     if len(cuts.sources) > 1:
         raise InputError(f"{timeline}: --source names one video, and it uses {len(cuts.sources)}")
     media = replace(cuts.sources[0], path=str(source))

@@ -28,7 +28,7 @@ _MESSAGES = {
 
 
 @contextmanager
-def _stopping_on_signals(run: "Run") -> Iterator[None]:
+def _stopping_on_signals(run: Run) -> Iterator[None]:
     """A second signal is harmless too: a terminal and a wrapper script may each send one."""
     names = [name for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     before = {getattr(signal, name): signal.getsignal(getattr(signal, name)) for name in names}
@@ -43,7 +43,7 @@ def _stopping_on_signals(run: "Run") -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _report(run: "Run", path: Path | None, quiet: bool) -> Exit:
+def _report(run: Run, path: Path | None, quiet: bool) -> Exit:
     from otio_shots.media.streams.pipe import is_closed_pipe
 
     # A source that cannot be opened leaves the events of an earlier run as they are.

@@ -1,7 +1,5 @@
 """`otio-shots watch`."""
 
-from __future__ import annotations
-
 import json
 import sys
 from contextlib import closing

@@ -78,8 +78,8 @@ def _shot(cells: Cells, media: Media, detected: _Detected) -> Shot:
         check_range("a frame in the Detected cell", frame or 0, 0, MAX_FRAMES)
     start, end = frames_in_row(cells, media, detected.start, detected.end)
     boundary, kind = detected.boundary, text_in(cells, "Transition").lower()
-    if kind and kind not in get_args(BoundaryKind):
-        raise ValueError(f"Transition is {kind!r}; choose from {', '.join(get_args(BoundaryKind))}")
+    if kind and kind not in get_args(BoundaryKind.__value__):
+        raise ValueError(f"Transition is {kind!r}; choose from {', '.join(get_args(BoundaryKind.__value__))}")
     if (
         kind
         and kind != (boundary and boundary.kind)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TypeAlias
 
 from av.video.stream import VideoStream
 
@@ -13,7 +12,7 @@ from otio_shots.media.coarse.replay import Spared
 from otio_shots.media.codec import is_large
 from otio_shots.media.recount import Packet
 
-Sparing: TypeAlias = Callable[[Iterable["Packet | None"]], Iterator["Packet | Spared | None"]]
+type Sparing = Callable[[Iterable["Packet | None"]], Iterator["Packet | Spared | None"]]
 
 # FFmpeg's `AVFieldOrder`: unknown, then progressive. Only MPEG-2 always has both fields in one packet.
 _WHOLE_FRAMES = (0, 1)

@@ -25,13 +25,13 @@ _BUSY_SHARE = 0.2
 class _Bunch(NamedTuple):
     """A packet, and the B-frames that follow it but are shown before it. `leader` is None for a loss."""
 
-    leader: "Packet | None"
+    leader: Packet | None
     followers: list[Packet]
     disposable: list[Packet]
     group: Group | None
 
 
-def _bunches(packets: Iterable["Packet | None"], is_disposable: Callable[[bytes], bool]) -> Iterator[_Bunch]:
+def _bunches(packets: Iterable[Packet | None], is_disposable: Callable[[bytes], bool]) -> Iterator[_Bunch]:
     bunch, group, kept_bytes, earlier = None, None, 0, None
     for packet in packets:
         if packet is not None and packet.is_keyframe:
@@ -92,8 +92,8 @@ def _is_calm(bunch: _Bunch, around: Iterable[_Bunch]) -> bool:
 
 
 def spare_inter(
-    packets: Iterable["Packet | None"], is_disposable: Callable[[bytes], bool]
-) -> Iterator["Packet | Spared | None"]:
+    packets: Iterable[Packet | None], is_disposable: Callable[[bytes], bool]
+) -> Iterator[Packet | Spared | None]:
     padding = [_Bunch(None, [], [], None)] * _NEIGHBOURS
     around = deque(padding, maxlen=2 * _NEIGHBOURS + 1)
     for newest in chain(_bunches(packets, is_disposable), padding):

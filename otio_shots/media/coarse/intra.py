@@ -25,7 +25,7 @@ def _agrees(codec: str, run: list[Packet]) -> bool:
     return in_order and bool(np.minimum(from_first, from_last).max() <= _DETOUR * from_first[-1] + _NOISE)
 
 
-def spare_intra(packets: Iterable["Packet | None"], codec: str) -> Iterator["Packet | Spared | None"]:
+def spare_intra(packets: Iterable[Packet | None], codec: str) -> Iterator[Packet | Spared | None]:
     run: list[Packet] = []
     for packet in packets:
         if packet is None:

@@ -43,7 +43,7 @@ class Replayer:
         self._place: int | None = None
         self._images: dict[int, Pixels] = {}
 
-    def image(self, spared: Spared) -> "Pixels | None":
+    def image(self, spared: Spared) -> Pixels | None:
         """Return the frame's thumbnail, or None if it cannot be decoded."""
         wanted, group = spared.pts, spared.group
         codec = self._codec = self._codec or twin(self._stream.cctx)

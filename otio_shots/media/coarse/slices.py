@@ -41,10 +41,10 @@ _READERS: dict[str, Callable[[Pixels], NDArray[np.int64]]] = {"prores": _prores,
 CODECS = tuple(_READERS)
 
 
-def spending(codec: str, data: memoryview) -> "Floats | None":
+def spending(codec: str, data: memoryview) -> Floats | None:
     """Return logarithms that change where the picture does, or None if the frame is not sound."""
     try:
         amounts = _READERS[codec](np.frombuffer(data, np.uint8))
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         return None
     return np.log1p(amounts, dtype=np.float32) if len(amounts) > 8 else None

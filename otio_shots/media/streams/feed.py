@@ -64,7 +64,7 @@ class Feed:
     def close(self) -> None:
         self._container.close()
 
-    def packets(self) -> Generator[Packet, None, None]:
+    def packets(self) -> Generator[Packet]:
         """Yield the video, with an empty packet after each connection. Record it, and its sound."""
         yield from self._connection(first=True)
         while self.endless and isinstance(self._source, UrlSource) and not self._stopping.is_set():

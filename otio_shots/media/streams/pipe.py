@@ -8,9 +8,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from queue import Empty, Full, Queue
 from threading import Event, Thread
-from typing import TypeVar
-
-T = TypeVar("T")
 
 CHUNK_BYTES = 1 << 16
 POLL_SECONDS = 0.1
@@ -21,7 +18,7 @@ def is_closed_pipe(error: Exception) -> bool:
     return getattr(error, "errno", None) in (errno.EPIPE, errno.EINVAL if os.name == "nt" else errno.EPIPE)
 
 
-def put_unless(closed: Event, queue: Queue[T], item: T) -> bool:
+def put_unless[T](closed: Event, queue: Queue[T], item: T) -> bool:
     """Wait for room in the queue, for as long as someone may still read it."""
     while not closed.is_set():
         with suppress(Full):

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 from types import SimpleNamespace
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -24,7 +24,7 @@ from otio_shots.media.limits import DECODER_LIMITS
 from otio_shots.media.streams.pipe import CHUNK_BYTES, Pipe
 from otio_shots.media.streams.url import is_url, open_url, public_name
 
-SourceLike: TypeAlias = str | os.PathLike[str] | IO[bytes]
+type SourceLike = str | os.PathLike[str] | IO[bytes]
 
 URL_TIMEOUT_SECONDS, PIPE_TIMEOUT_SECONDS = 10, 30
 
@@ -79,7 +79,7 @@ class SeekableSource(Source):
     def open(self) -> InputContainer:
         try:
             return _open_bytes(self._file, {})
-        except (av.FFmpegError, OSError):
+        except av.FFmpegError, OSError:
             raise InputError(f"{self.name}: not a video, or its index is missing or damaged") from None
 
 

@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import av
 from av.video.stream import VideoStream
@@ -17,7 +17,7 @@ from av.video.stream import VideoStream
 from otio_shots.media.clock import LONGEST_LIVE_STEP_SECONDS, transport_wrap, unwrapped
 from otio_shots.media.facts import fraction
 
-Packet: TypeAlias = "av.Packet[Any]"
+type Packet = av.Packet[Any]
 
 # These store only the times to show frames, and FFmpeg's guess of the times to decode them fails at a jump.
 _WITHOUT_DECODING_TIMES = ("matroska,webm", "nut", "rtsp", "rtp")
