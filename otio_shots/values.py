@@ -25,6 +25,7 @@ class Thumbnail:
 
     frame: int
     image: Pixels = field(repr=False)
+    after_damage: bool = False
 
 
 @dataclass(frozen=True, slots=True)

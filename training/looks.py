@@ -51,6 +51,26 @@ def _logo(clip: Clip, random: Random) -> Clip:
     return [matte(image, graphic, cover) for image in clip]
 
 
+def _counter(clip: Clip, random: Random) -> Clip:
+    """Burnt-in timecode, a clock or a bar code, of which many places roll over at once."""
+    height, width = int(random.integers(4, 12)), int(random.uniform(0.3, 1) * WIDTH)
+    top, left = (
+        random.choice([0, 3, HEIGHT - height - 3, HEIGHT - height]),
+        random.integers(WIDTH - width + 1),
+    )
+    base, places = random.choice([2, 2, 4, 10]), int(random.integers(5, 10))
+    patterns = random.integers(2, size=(base, *random.choice([(1, 2), (5, 3)])))
+    glyphs = np.array([colour(random), colour(random)], np.uint8)[patterns]
+    counts = random.integers(10**6) + np.arange(len(clip)) // random.choice([1, 1, 1, 25])
+    marked = [image.copy() for image in clip]
+    for image, count in zip(marked, counts, strict=True):
+        strip = np.hstack(glyphs[count // base ** np.arange(places) % base])
+        image[top : top + height, left : left + width] = cv2.resize(
+            strip, (width, height), interpolation=cv2.INTER_AREA
+        )
+    return marked
+
+
 def _grain(clip: Clip, random: Random) -> Clip:
     grain = random.normal(0, log_uniform(random, 1, 9), (16 * HEIGHT, WIDTH, 1)).repeat(3, 2).astype(np.int16)
     rows = random.integers(0, 15 * HEIGHT, len(clip))
@@ -87,7 +107,7 @@ def _skipping(clip: Clip, random: Random) -> Clip:
     return [thumbnail.image for thumbnail in fill_gaps(frames)]
 
 
-_LOOKS = {_grade: 0.6, _logo: 0.2, _grain: 0.25, _bars: 0.15, _blocking: 0.12, _skipping: 0.2}
+_LOOKS = {_grade: 0.6, _logo: 0.2, _counter: 0.12, _grain: 0.25, _bars: 0.15, _blocking: 0.12, _skipping: 0.2}
 
 
 def with_look(clip: Clip, random: Random) -> Clip:

@@ -35,14 +35,16 @@ def safe_formats() -> str:
 def _open(path: Path, format_name: str | None, **options: str) -> InputContainer:
     try:
         status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'is not a regular file'}")
-        with path.open("rb") as file:
-            opening = file.read(16)
+        opening = None
+        if stat.S_ISREG(status.st_mode):
+            with path.open("rb") as file:
+                opening = file.read(16)
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or '').lower()}") from None
     except ValueError:
         raise InputError(f"{str(path)!r}: no file can have this name") from None
+    if opening is None:
+        raise InputError(f"{path}: {'is a folder' if path.is_dir() else 'is not a regular file'}")
     if not opening:
         raise InputError(f"{path}: the file is empty")
     if opening.startswith(_PLAYLIST_OPENINGS):

@@ -159,7 +159,7 @@ class VideoReader:
                 if spared := picture.spared:
                     yield Skipped(frame, partial(self._replayer.image, spared), spared.group.alone)
                 else:
-                    yield Thumbnail(frame, picture.image)
+                    yield Thumbnail(frame, picture.image, bool(self.damage) and self.damage[-1].end == frame)
             elif span.passed:
                 break
         if last and not span.passed and self._decoder.failed:
