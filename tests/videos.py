@@ -10,7 +10,7 @@ import numpy as np
 WIDTH, HEIGHT = 256, 144
 
 
-def take(seed, frames, size=(WIDTH, HEIGHT)):
+def take(seed, frames, size=(WIDTH, HEIGHT), rate=25):
     """Return the RGB frames of a slow pan over a textured scene that the seed decides."""
     random = np.random.default_rng(seed)
     width, height = size
@@ -27,7 +27,7 @@ def take(seed, frames, size=(WIDTH, HEIGHT)):
         colour = random.uniform(20, 235, 3).tolist()
         cv2.rectangle(scene, corner.astype(int), (corner + extent).astype(int), colour, -1)
     scene = scene.clip(0, 255).astype(np.uint8)
-    shifts = travel / 2 * (1 - np.cos(np.arange(frames) / 100))
+    shifts = travel / 2 * (1 - np.cos(np.arange(frames) / (4 * rate)))
     return [cv2.warpAffine(scene, np.float32([[1, 0, -shift], [0, 1, 0]]), size) for shift in shifts]
 
 

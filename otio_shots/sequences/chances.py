@@ -34,7 +34,7 @@ FITTED = Model(
         pace=1.53,
         held=0.58,
         black=2.28,
-        base=0.53,
+        base=0.54,
     ),
     brevity=1.9,
 )

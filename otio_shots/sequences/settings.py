@@ -37,6 +37,6 @@ class Settings:
 _PRESETS = {
     "adaptive": Settings(adaptive=True),
     "o1": Settings(threshold=94),
-    "o2": Settings(weight="parabolic", linkage="ward", threshold=88),
+    "o2": Settings(weight="parabolic", linkage="ward", threshold=86),
     "o3": Settings(weight="parabolic", linkage="ward", threshold=112),
 }

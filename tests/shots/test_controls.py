@@ -78,7 +78,7 @@ def test_other_weights_are_used_and_bad_ones_refused(uneven, tmp_path, run):
 
 def edited(rate):
     """A cut at 2 seconds, and a dissolve from 4 to 5."""
-    first, second, third = (take(seed, 3 * rate, SMALL) for seed in (1, 2, 3))
+    first, second, third = (take(seed, 3 * rate, SMALL, rate) for seed in (1, 2, 3))
     tail = [third[-1]] * rate
     return (
         first[: 2 * rate] + second[: 2 * rate] + blend(second[2 * rate :], third[:rate]) + third[rate:] + tail
