@@ -6,14 +6,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from otio_shots.features.picture import grey, halve, is_black
 from otio_shots.values import Skipped, Thumbnail
 
 # Mean change in levels. Motion adds up more slowly than time, hence the power.
 _GROWTH = 0.75
 _JUMP_RATIO, _JUMP_MARGIN = 1.5, 0.5
-# The range of the speed above which a gap is fetched. Faster motion hides any jump, and blends badly.
-# Below the range a cut shows in the packet sizes of long-GOP video, and is not skipped.
-_SPEEDS, _SPEEDS_ALONE = (4.0, 7.0), (0.0, 4.0)
+# Faster motion hides any jump, and blends badly.
+_FASTEST, _FASTEST_ALONE = 7.0, 4.0
+# In a calmer picture a cut shows in the packet sizes of long-GOP video, and is not skipped.
+_SLOWEST = 4.0
 
 
 class _Step(NamedTuple):
@@ -36,13 +38,25 @@ def _blended(step: _Step) -> list[Thumbnail]:
     return blends
 
 
+def _jumps(step: _Step, earlier_speed: float, later_speed: float) -> bool:
+    """Where fetching is cheap, a jump beside the gap counts too, since it is judged by its surroundings."""
+    speeds = earlier_speed, step.speed, later_speed
+    usual = _JUMP_RATIO * min(speeds) + _JUMP_MARGIN
+    if all(each.alone for each in step.skipped):
+        return max(speeds) > min(usual, _FASTEST_ALONE)
+    return step.speed > min(max(usual, _SLOWEST), _FASTEST)
+
+
+def _meets_black(step: _Step) -> bool:
+    before, after = is_black(grey(halve(np.stack([step.before.image, step.after.image]))))
+    return bool(before != after)
+
+
 def _filled(step: _Step | None, earlier_speed: float, later_speed: float) -> list[Thumbnail]:
     if step is None:
         return []
-    usual = _JUMP_RATIO * min(earlier_speed, later_speed) + _JUMP_MARGIN
-    slowest, fastest = _SPEEDS_ALONE if all(each.alone for each in step.skipped) else _SPEEDS
-    jumps = step.speed > min(max(usual, slowest), fastest)
-    return [*(_fetched(step.skipped) if jumps else _blended(step)), step.after]
+    needed = step.skipped and (_jumps(step, earlier_speed, later_speed) or _meets_black(step))
+    return [*(_fetched(step.skipped) if needed else _blended(step)), step.after]
 
 
 def fill_gaps(frames: Iterable[Thumbnail | Skipped]) -> Iterator[Thumbnail]:
