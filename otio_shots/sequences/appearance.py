@@ -1,14 +1,18 @@
 """The default signature of a shot: the colours in the top, middle and bottom of each keyframe."""
 
+import math
 from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from otio_shots.values import Floats, Pixels
 
 _BANDS = 3
 _BINS = (8, 12, 12)
+_BINS_IN_BAND = math.prod(_BINS)
+_BIN_STRIDES = np.array([[_BINS[1] * _BINS[2], _BINS[2], 1]], np.float32)
 _STEPS_IN_BIN = 16
 # Most footage is nearly grey, so chroma bins are narrow there and widen outwards.
 _CHROMA_KNEE, _CHROMA_LIMIT = 6, 80
@@ -26,13 +30,13 @@ _STEPS = _steps()
 
 
 @cache
-def _dither_and_bands(count: int, height: int, width: int) -> tuple[Pixels, Pixels]:
+def _dither_and_bands(count: int, height: int, width: int) -> tuple[Pixels, NDArray[np.uint16]]:
     """Dither shares a colour between the two nearest bins, so that none falls off an edge."""
     # Multiples of these three spread evenly through a cube, unlike random numbers.
     spread = np.arange(height * width)[:, None] * [0.8191725134, 0.6710436067, 0.5497004779] % 1
     dither = np.tile((spread * _STEPS_IN_BIN).astype(np.uint8).reshape(height, width, 3), (count, 1, 1))
     bands = np.arange(count * height) * _BANDS // height
-    return dither, bands.astype(np.uint8)[:, None].repeat(width, 1)
+    return dither, (_BINS_IN_BAND * bands).astype(np.uint16)[:, None].repeat(width, 1)
 
 
 def appearance(pictures: Pixels) -> Floats:
@@ -41,6 +45,6 @@ def appearance(pictures: Pixels) -> Floats:
     dither, bands = _dither_and_bands(count, height, width)
     colours = cv2.cvtColor(pictures.reshape(-1, width, 3), cv2.COLOR_RGB2YCrCb)
     steps = cv2.add(cv2.LUT(colours, _STEPS), dither)
-    ranges = [0, count * _BANDS, *(limit for bins in _BINS for limit in (0, bins * _STEPS_IN_BIN))]
-    counts = cv2.calcHist([bands, steps], [0, 1, 2, 3], None, [count * _BANDS, *_BINS], ranges)
+    bins = cv2.transform((steps // _STEPS_IN_BIN).astype(np.uint16), _BIN_STRIDES) + bands
+    counts = np.bincount(bins.ravel(), minlength=count * _BANDS * _BINS_IN_BAND).astype(np.float32)
     return np.asarray(np.sqrt(counts.reshape(count, -1) / np.float32(height * width)), np.float32)

@@ -38,7 +38,7 @@ def _squared(ones: Floats, others: Floats) -> Floats:
 
 def _squared_of_units(ones: Floats, others: Floats) -> Floats:
     # For so few rows, BLAS is twice as fast with one vector at a time.
-    return np.asarray(1 - np.stack([others @ one for one in ones], 1))
+    return np.asarray(1 - np.matvec(others, ones).T)
 
 
 def _summed(term: Callable[[Floats, Floats], Any]) -> Distance:
