@@ -46,5 +46,7 @@ def appearance(pictures: Pixels) -> Floats:
     colours = cv2.cvtColor(pictures.reshape(-1, width, 3), cv2.COLOR_RGB2YCrCb)
     steps = cv2.add(cv2.LUT(colours, _STEPS), dither)
     bins = cv2.transform((steps // _STEPS_IN_BIN).astype(np.uint16), _BIN_STRIDES) + bands
-    counts = np.bincount(bins.ravel(), minlength=count * _BANDS * _BINS_IN_BAND).astype(np.float32)
+    counts = np.bincount(bins.astype(np.intp).ravel(), minlength=count * _BANDS * _BINS_IN_BAND).astype(
+        np.float32
+    )
     return np.asarray(np.sqrt(counts.reshape(count, -1) / np.float32(height * width)), np.float32)
