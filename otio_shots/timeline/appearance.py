@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 
 from otio_shots.timeline.cutlist import CutList
 from otio_shots.timeline.locations import pure_path
@@ -22,6 +23,7 @@ def setup_colours(cuts: CutList) -> list[str | None]:
     return [None if setup is None else colours.get(setup) for setup in setups]
 
 
+@lru_cache  # Asked for each clip of each track.
 def media_name(media: Media) -> str:
     """Return the file's name, or an image sequence's as Resolve shows it: `plate.[1001-1240].exr`."""
     if not (images := media.images):
