@@ -80,6 +80,9 @@ class CodecSetup:
         threads = min((os.process_cpu_count() or 1) + 1, _MOST_THREADS)
         if prompt:
             threads = min(int(fraction(stream.guessed_rate) / 6) or 1, threads)
+        # Only its last frame shows that a bare stream was cut off, and threads may give that out unflagged.
+        if stream.container.format.name == "h264":
+            threads = 1
         return cls(threads, not is_large(stream) if deblock is None else deblock)
 
     def restart(self, codec: VideoCodecContext, first: Packet, *, alone: bool = False) -> None:

@@ -67,6 +67,11 @@ def test_a_file_that_stops_halfway(saved, tmp_path, kind, change):
     assert cuts_of(otio_shots.detect(video)) == CUTS[:1]
 
 
+def test_a_bare_stream_that_stops_halfway_is_reported_every_time(saved, tmp_path):
+    video = damaged(saved(BARE), tmp_path, unfilled)
+    assert all(read(video).reader.damage for _ in range(30))
+
+
 def test_a_file_that_stops_before_its_index_is_refused(saved, tmp_path):
     with pytest.raises(otio_shots.InputError, match="its index is missing"):
         otio_shots.detect(damaged(saved("index_last.mov"), tmp_path, cut_off))
