@@ -30,23 +30,22 @@ _STEPS = _steps()
 
 
 @cache
-def _dither_and_bands(count: int, height: int, width: int) -> tuple[Pixels, NDArray[np.uint16]]:
+def _dither_and_offsets(count: int, height: int, width: int) -> tuple[Pixels, NDArray[np.intp]]:
     """Dither shares a colour between the two nearest bins, so that none falls off an edge."""
     # Multiples of these three spread evenly through a cube, unlike random numbers.
     spread = np.arange(height * width)[:, None] * [0.8191725134, 0.6710436067, 0.5497004779] % 1
     dither = np.tile((spread * _STEPS_IN_BIN).astype(np.uint8).reshape(height, width, 3), (count, 1, 1))
     bands = np.arange(count * height) * _BANDS // height
-    return dither, (_BINS_IN_BAND * bands).astype(np.uint16)[:, None].repeat(width, 1)
+    return dither, (_BINS_IN_BAND * bands).repeat(width)
 
 
 def appearance(pictures: Pixels) -> Floats:
     """Return the roots of each picture's histograms, as rows of unit length."""
     count, height, width, _ = pictures.shape
-    dither, bands = _dither_and_bands(count, height, width)
+    dither, band_offsets = _dither_and_offsets(count, height, width)
     colours = cv2.cvtColor(pictures.reshape(-1, width, 3), cv2.COLOR_RGB2YCrCb)
     steps = cv2.add(cv2.LUT(colours, _STEPS), dither)
-    bins = cv2.transform((steps // _STEPS_IN_BIN).astype(np.uint16), _BIN_STRIDES) + bands
-    counts = np.bincount(bins.astype(np.intp).ravel(), minlength=count * _BANDS * _BINS_IN_BAND).astype(
-        np.float32
-    )
+    bins = cv2.transform((steps // _STEPS_IN_BIN).astype(np.uint16), _BIN_STRIDES)
+    places = np.add(bins.ravel(), band_offsets, dtype=np.intp)
+    counts = np.bincount(places, minlength=count * _BANDS * _BINS_IN_BAND).astype(np.float32)
     return np.asarray(np.sqrt(counts.reshape(count, -1) / np.float32(height * width)), np.float32)
