@@ -36,8 +36,8 @@ def main_files(footage: Path, folder: Path) -> list[Path]:
     ]
 
 
-def untuned_files(footage: Path, folder: Path) -> list[Path]:
-    """Nothing was tuned on these encodings. The duel, with its flashes and quick cuts, is a worst case."""
+def other_files(footage: Path, folder: Path) -> list[Path]:
+    """Other content and lengths. The duel, with its flashes and quick cuts, is a worst case."""
     duel, news = (footage / "edited" / f"{name}.mp4" for name in ("star_wars_duel", "arte_news_china"))
     return [
         encoded(news, folder / "news_h264_1080p", "h264", f"-ss 100 -t 50 {_HD} -preset veryfast"),
@@ -99,7 +99,7 @@ def report(title: str, videos: list[Path], folder: Path, scenedetect: str, runs:
 @click.option("--scenedetect", default="scenedetect")
 @click.option("--runs", default=3)
 def main(footage: Path, work_dir: Path, scenedetect: str, runs: int) -> None:
-    sets = {"File": main_files(footage, work_dir), "Untuned file": untuned_files(footage, work_dir)}
+    sets = {"File": main_files(footage, work_dir), "Other file": other_files(footage, work_dir)}
     for title, videos in sets.items():
         report(title, videos, work_dir, scenedetect, runs)
 
